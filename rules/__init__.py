@@ -1,0 +1,37 @@
+"""The rules of Taiwan 16-tile mahjong, with no I/O, clock or global random state.
+
+docs/python.md describes each name. Everything not in ``__all__`` is private.
+"""
+
+from rules.actions import Action, IllegalActionError
+from rules.chairs import Seat
+from rules.events import Event
+from rules.game import Game
+from rules.melds import Meld
+from rules.options import Rules
+from rules.record import Record, RecordError
+from rules.scoring.payments import Result
+from rules.shapes.hand import Hand
+from rules.shapes.shanten import is_complete, shanten, useful_tiles, waits
+from rules.tiles import Tile
+from rules.view import View
+
+__all__ = [
+    "Action",
+    "Event",
+    "Game",
+    "Hand",
+    "IllegalActionError",
+    "Meld",
+    "Record",
+    "RecordError",
+    "Result",
+    "Rules",
+    "Seat",
+    "Tile",
+    "View",
+    "is_complete",
+    "shanten",
+    "useful_tiles",
+    "waits",
+]

@@ -1,0 +1,85 @@
+"""Everything that a seat can do, each also a short string."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from rules.notation.tiles import format_tiles, parse_tiles
+from rules.tiles import RANKS, TILES, Tile
+
+ActionKind = Literal["discard", "kong", "chi", "pong", "win", "pass", "dead-hand"]
+
+
+class IllegalActionError(ValueError):
+    """A well-formed action that the rules do not allow here."""
+
+
+class Action(str):
+    """``discard 5m``, ``chi 46m``, ``pong``, ``kong 5m``, ``win`` or ``pass``.
+
+    An action is that string, with its parts as attributes. A chi names the two tiles from the
+    hand. ``dead-hand`` is the table's ruling on a seat, and never among the legal actions.
+    """
+
+    kind: ActionKind
+    tiles: tuple[Tile, ...]
+
+    def __new__(cls, text: str) -> Action:
+        if not isinstance(text, str):
+            raise ValueError(f"{text!r} is not an action")
+        return _BY_TEXT.get(text) or _parse(text)
+
+    @property
+    def tile(self) -> Tile:
+        """The tile of a discard or a kong."""
+        return self.tiles[0]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("an Action cannot be changed")
+
+    def __reduce__(self) -> tuple[type[Action], tuple[str]]:
+        return Action, (str(self),)
+
+
+_BY_TEXT: dict[str, Action] = {}
+_LONGEST = 40
+
+
+def _spell(kind: str, tiles: tuple[Tile, ...]) -> str:
+    return f"{kind} {format_tiles(tiles)}".rstrip()
+
+
+def _define(kind: ActionKind, *tiles: Tile) -> Action:
+    action = str.__new__(Action, _spell(kind, tiles))
+    object.__setattr__(action, "kind", kind)
+    object.__setattr__(action, "tiles", tiles)
+    _BY_TEXT[str(action)] = action
+    return action
+
+
+def _parse(text: str) -> Action:
+    if len(text) > _LONGEST:
+        raise ValueError(f"{text[:_LONGEST]!r}... is too long for an action")
+    kind, *words = text.lower().split() or [""]
+    try:
+        return _BY_TEXT[_spell(kind, parse_tiles(" ".join(words)))]
+    except (KeyError, ValueError):
+        raise ValueError(
+            f"{text!r} is not an action, like discard 5m, chi 46m, pong, kong 5m, win or pass"
+        ) from None
+
+
+DISCARD = tuple(_define("discard", tile) for tile in TILES)
+KONG = tuple(_define("kong", tile) for tile in TILES)
+CHI = {
+    (low, TILES[low + gap]): _define("chi", low, TILES[low + gap])
+    for low in TILES
+    for gap in (1, 2)
+    if not low.is_honour and low.rank + gap <= RANKS
+}
+PONG, WIN, PASS = _define("pong"), _define("win"), _define("pass")
+
+ACTIONS = tuple(_BY_TEXT.values())
+"""Every action that can be legal, in a fixed order."""
+
+DEAD_HAND = _define("dead-hand")

@@ -1,0 +1,91 @@
+"""Who may claim a tile, and whose claim is granted."""
+
+from collections.abc import Mapping
+
+from rules.actions import CHI, KONG, PASS, PONG, WIN, Action
+from rules.chairs import FOLLOWERS, Seat
+from rules.options import Rules
+from rules.shapes.hand import Hand
+from rules.state import State
+from rules.tiles import TILES, Tile
+from rules.view import Offer
+
+_PRIORITY = {"win": 0, "kong": 1, "pong": 2, "chi": 3}
+
+
+def _swaps(tile: Tile, low: Tile, high: Tile) -> tuple[Tile, ...]:
+    """The claimed kind, and the one at the run's other end."""
+    other_end = high + 1 if tile < low else low - 1 if tile > high else tile
+    return tuple(kind for kind in TILES if kind in (tile, other_end) and kind.suit == tile.suit)
+
+
+_CHIS_ON = tuple(
+    {
+        action: _swaps(tile, low, high)
+        for (low, high), action in CHI.items()
+        if tile.suit == low.suit
+        and tile not in (low, high)
+        and max(high, tile) - min(low, tile) == 2
+    }
+    for tile in TILES
+)
+
+
+def barred_after(claim: Action, tile: Tile, rules: Rules) -> tuple[Tile, ...]:
+    """The kinds that a seat may not discard right after this chi or pong."""
+    if not rules.swapping_barred:
+        return ()
+    return (tile,) if claim is PONG else _CHIS_ON[tile][claim]
+
+
+def claims_on(state: State, offer: Offer) -> dict[Seat, tuple[Action, ...]]:
+    """The choices of each seat that has any, nearest seat first."""
+    tile, rules = offer.tile, state.rules
+    may_meld = state.live > 0 and not offer.robbing
+    choices = {}
+    is_next = True
+    for seat in FOLLOWERS[offer.seat]:
+        player = state.players[seat]
+        hand = player.hand
+        counts = hand.counts
+        claims: tuple[Action, ...] = ()
+        if tile in player.waits and not player.missed_win:
+            claims = (WIN,)
+        if may_meld and counts[tile] >= 2:
+            if counts[tile] == 3 and (rules.open_kong_on_previous_seat or not is_next):
+                claims += (KONG[tile],)
+            if tile not in player.missed_pongs and _leaves_discard(hand, PONG, tile, rules):
+                claims += (PONG,)
+        if may_meld and is_next:
+            for chi in _CHIS_ON[tile]:
+                low, high = chi.tiles
+                if counts[low] and counts[high] and _leaves_discard(hand, chi, tile, rules):
+                    claims += (chi,)
+        if claims and not state.dead_hands[seat]:
+            choices[seat] = (*claims, PASS)
+        is_next = False
+    return choices
+
+
+def _leaves_discard(hand: Hand, claim: Action, tile: Tile, rules: Rules) -> bool:
+    barred = 0
+    for kind in barred_after(claim, tile, rules):
+        barred += hand.counts[kind]
+    # The two tiles of a pong are among the barred; those of a chi are not.
+    return hand.key[4] > (barred if claim is PONG else barred + 2)
+
+
+def rank(offer: Offer, seat: Seat, claim: Action) -> tuple[int, int]:
+    """Lower is better: win, kong, pong, chi, and then the seat nearest after the offer."""
+    return _PRIORITY[claim.kind], (seat - offer.seat) % 4
+
+
+def grant(offer: Offer, answers: Mapping[Seat, Action], rules: Rules) -> tuple[Seat, ...]:
+    """The seats whose claims are granted, best first. Only wins can be more than one."""
+    claimants = [seat for seat, answer in answers.items() if answer.kind in _PRIORITY]
+    if len(claimants) < 2:
+        return tuple(claimants)
+    claimants.sort(key=lambda seat: rank(offer, seat, answers[seat]))
+    if rules.winners == "all" and answers[claimants[0]] is WIN:
+        return tuple(seat for seat in claimants if answers[seat] is WIN)
+    return (claimants[0],)

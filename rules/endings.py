@@ -1,0 +1,96 @@
+"""How a hand ends: which circumstances attend a win, and who must pay for it."""
+
+from collections.abc import Sequence
+
+from rules.chairs import FOLLOWERS, SEATS, Seat
+from rules.events import Event
+from rules.scoring.circumstances import Flag, WinningHand
+from rules.scoring.payments import Win, settle
+from rules.scoring.scorer import best_score
+from rules.state import State
+from rules.tiles import FLOWERS, Tile
+from rules.view import Offer
+
+
+def end_drawn(state: State) -> None:
+    _end(state, [])
+
+
+def end_by_self_draw(state: State) -> None:
+    seat, tile = state.turn, state.drawn
+    assert tile is not None
+    flags = list(state.players[seat].frozen)
+    if state.origin in ("replacement", "open_kong"):
+        flags.append("replacement_draw")
+    if not state.live:
+        flags.append("last_tile")
+    if _is_untouched(state, seat):
+        flags.append("heavenly_win" if seat == state.setup.dealer else "earthly_win")
+    concealed = tuple(state.players[seat].hand.minus(tile))
+    _end(state, [_win(state, seat, concealed, tile, None, flags)])
+
+
+def end_by_claims(state: State, offer: Offer, winners: Sequence[Seat]) -> None:
+    wins = []
+    for seat in winners:
+        flags = list(state.players[seat].frozen)
+        if offer.robbing:
+            flags.append("robbed_kong")
+        elif not state.live:
+            flags.append("last_discard")
+        if _is_untouched(state, seat):
+            flags.append("human_win")
+        concealed = tuple(state.players[seat].hand)
+        wins.append(_win(state, seat, concealed, offer.tile, offer.seat, flags))
+    _end(state, wins)
+
+
+def end_by_flowers(state: State) -> bool:
+    """End the hand if the flowers on the table make a win."""
+    held = [len(flowers) for flowers in state.flowers]
+    seat = SEATS[held.index(max(held))]
+    if sum(held) < len(FLOWERS) or held[seat] < len(FLOWERS) - 1 or state.dead_hands[seat]:
+        return False
+    flag: Flag
+    if held[seat] < len(FLOWERS):
+        flag, source = "seven_rob_one", SEATS[held.index(1)]
+    else:
+        in_opening = not state.players[state.setup.dealer].has_discarded and state.no_melds
+        flag, source = "dealt_flowers" if in_opening else "eight_flowers", None
+    _end(state, [_win(state, seat, tuple(state.players[seat].hand), None, source, [flag])])
+    return True
+
+
+def _is_untouched(state: State, seat: Seat) -> bool:
+    return not state.players[seat].has_discarded and state.no_melds
+
+
+def _win(
+    state: State,
+    seat: Seat,
+    concealed: tuple[Tile, ...],
+    tile: Tile | None,
+    source: Seat | None,
+    flags: list[Flag],
+) -> Win:
+    player = state.players[seat]
+    hand = WinningHand(
+        concealed,
+        tile,
+        melds=player.melds,
+        flowers=state.flowers[seat],
+        self_drawn=source is None,
+        seat_wind=player.wind,
+        round_wind=state.setup.round_wind,
+        flags=frozenset(flags),
+    )
+    payers = FOLLOWERS[seat] if source is None else (source,)
+    return Win(seat, payers, hand, best_score(hand, state.rules))
+
+
+def _end(state: State, wins: list[Win]) -> None:
+    for win in wins:
+        state.events.append(Event("win", win.seat, (win.hand.tile,) if win.hand.tile else ()))
+    state.melds_seen_by = (tuple(player.melds for player in state.players),) * 4
+    state.legal, state.drawn, state.offer = {}, None, None
+    state.result = settle(wins, state.setup.dealer, state.setup.streak, state.rules)

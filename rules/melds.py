@@ -1,0 +1,23 @@
+"""Sets that lie on the table."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from rules.chairs import Seat
+from rules.notation.tiles import format_tiles
+from rules.tiles import Tile
+
+MeldKind = Literal["chi", "pong", "open_kong", "added_kong", "concealed_kong"]
+
+
+class Meld(NamedTuple):
+    kind: MeldKind
+    tiles: tuple[Tile, ...]
+    """In order. Empty for another seat's concealed kong, until the hand ends."""
+    claimed: Tile | None = None
+    source: Seat | None = None
+    """Who discarded the claimed tile."""
+
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')} {format_tiles(self.tiles)}".rstrip()

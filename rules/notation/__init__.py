@@ -1,0 +1,1 @@
+"""Tiles, hands and records as text."""

@@ -1,0 +1,89 @@
+"""Tiles as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+
+from rules.tiles import ALL_TILES, DRAGONS, FLOWERS, SUITS, TILES, WINDS, Tile
+
+Tiles = str | Iterable[Tile | str | int]
+"""Text such as ``"123m EE"``, or tiles one by one."""
+
+_CHARACTERS, _DOTS, _BAMBOOS = TILES[:9], TILES[9:18], TILES[18:27]
+_SUIT_MARKS = {
+    **dict.fromkeys("m萬万", _CHARACTERS),
+    **dict.fromkeys("p筒餅饼", _DOTS),
+    **dict.fromkeys("s索條条", _BAMBOOS),
+    "z": WINDS + DRAGONS[::-1],
+}
+# Unicode puts 索 before 筒, and its flowers run 梅蘭竹菊春夏秋冬.
+_GLYPH_ORDER = (
+    *WINDS, *DRAGONS, *_CHARACTERS, *_BAMBOOS, *_DOTS,
+    *(FLOWERS[place] for place in (4, 5, 7, 6, 0, 1, 2, 3)),
+)  # fmt: skip
+_SINGLES = {
+    **dict(zip("eswncfb", WINDS + DRAGONS, strict=True)),
+    **dict(zip("東南西北中發白春夏秋冬梅蘭菊竹", ALL_TILES[27:], strict=True)),
+    **dict(zip("东发発兰", map(Tile, ("E", "F", "F", "f6")), strict=True)),
+    **{chr(0x1F000 + place): tile for place, tile in enumerate(_GLYPH_ORDER)},
+}
+_DIGITS = str.maketrans("一二三四五六七八九伍", "1234567895")
+_MARKS = "".join(_SUIT_MARKS)
+_TOKEN = re.compile(
+    rf"""[\s,、;\ufe0e\ufe0f]+
+    | (?P<ranks>[0-9]+)(?P<mark>[{_MARKS}])
+    | f(?P<flower>[0-9])(?![0-9]*[{_MARKS}])  # `F5m` is 發 and 5m, `f5` a flower
+    | [紅红青]?(?P<single>[{"".join(_SINGLES)}])[風风板財财]?
+    | (?P<other>[0-9]+|.)""",
+    re.VERBOSE,
+)
+
+
+def parse_tiles(tiles: Tiles) -> tuple[Tile, ...]:
+    """Read tiles in any usual spelling, such as ``123m``, ``1M,2M``, ``5z``, ``五萬`` or ``🀄``."""
+    if isinstance(tiles, str):
+        text = unicodedata.normalize("NFKC", tiles).lower().translate(_DIGITS)
+        return tuple(tile for token in _TOKEN.finditer(text) for tile in _read(token))
+    if not isinstance(tiles, Iterable):
+        raise ValueError(f"{tiles!r} is not a list of tiles")
+    return tuple(parse_tile(tile) for tile in tiles)
+
+
+def parse_tile(tile: Tile | str | int) -> Tile:
+    if not isinstance(tile, str):
+        return Tile(tile)
+    found = parse_tiles(tile)
+    if len(found) != 1:
+        raise ValueError(f"{tile!r} is not one tile")
+    return found[0]
+
+
+def _read(token: re.Match[str]) -> list[Tile]:
+    if token["ranks"]:
+        return [_ranked(rank, _SUIT_MARKS[token["mark"]], token[0]) for rank in token["ranks"]]
+    if token["flower"]:
+        return [_ranked(token["flower"], FLOWERS, token[0])]
+    if token["single"]:
+        return [_SINGLES[token["single"]]]
+    if token["other"]:
+        why = "needs its suit: m, p, s or z" if token[0].isdigit() else "is not a tile"
+        raise ValueError(f"{token[0][:20]!r} {why}")
+    return []
+
+
+def _ranked(rank: str, suit: tuple[Tile, ...], word: str) -> Tile:
+    if not 1 <= int(rank) <= len(suit):
+        raise ValueError(f"{word[:20]!r} is not a tile: its numbers run from 1 to {len(suit)}")
+    return suit[int(rank) - 1]
+
+
+def format_tiles(tiles: Iterable[Tile]) -> str:
+    """Write tiles in order and by suit, as ``123m 55p EEC``."""
+    words = []
+    for suit, group in groupby(sorted(tiles), key=lambda tile: tile.suit):
+        if suit < len(SUITS):
+            words.append("".join(str(tile.rank) for tile in group) + SUITS[suit])
+        else:
+            words.append(("" if suit == len(SUITS) else " ").join(map(str, group)))
+    return " ".join(words)

@@ -1,0 +1,71 @@
+"""A hand as it was played: enough to rebuild each of its positions."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from rules.actions import Action
+from rules.chairs import Seat
+from rules.copies import CopyTracker
+from rules.events import Event
+from rules.game import Game
+from rules.options import Rules
+from rules.wall import Setup
+
+
+class RecordError(ValueError):
+    """A record that does not replay."""
+
+
+class Move(NamedTuple):
+    seat: Seat
+    action: Action
+    by_table: bool = False
+    """Whether the table made this move for the seat."""
+    copies: tuple[int, ...] = ()
+    """Which copy of each tile left the hand, if that was named."""
+
+
+class Step(NamedTuple):
+    moves: tuple[Move, ...]
+    """Empty for the deal."""
+    game: Game
+    """The position after them."""
+    events: tuple[Event, ...]
+    """What they brought about, with copies."""
+
+
+class Record(NamedTuple):
+    rules: Rules
+    setup: Setup
+    moves: tuple[Move, ...]
+    """In order. A claim window has one from each seat that was asked, passes too."""
+
+    def steps(self) -> Iterator[Step]:
+        """The deal and each step after it. Raises `RecordError` at the first wrong move."""
+        try:
+            game = Game.from_setup(self.rules, self.setup)
+        except ValueError as error:
+            raise RecordError(str(error)) from None
+        tracker = CopyTracker(self.rules, self.setup)
+        yield Step((), game, tuple(map(tracker.follow, game.events)))
+        remaining, number = iter(self.moves), 1
+        while moves := tuple(islice(remaining, len(game.to_act) or 1)):
+            try:
+                game = game.step({move.seat: move.action for move in moves})
+                named = {move.seat: move.copies for move in moves if move.copies}
+                for move in moves:
+                    if move.copies:
+                        tracker.check(move.seat, move.action, move.copies)
+            except ValueError as error:
+                raise RecordError(f"move {number}: {error}") from None
+            events = tuple(tracker.follow(e, named.get(e.seat, ())) for e in game.events)
+            yield Step(moves, game, events)
+            number += len(moves)
+
+    def replay(self) -> Game:
+        """The final position. Raises `RecordError` unless the record is a whole, legal hand."""
+        *_, last = self.steps()
+        if not last.game.over:
+            raise RecordError(f"the record stops after move {len(self.moves)}, in mid-hand")
+        return last.game

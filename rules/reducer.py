@@ -1,0 +1,306 @@
+"""Every transition of a hand. The functions here change a draft `State`; `Game` guards them.
+
+    deal ──> turn ── discard ───────> window ── all pass ──> next seat draws ──> turn
+              │                         ├────── chi, pong ─────────────────────> turn
+              │                         ├────── open kong ──> replacement ─────> turn
+              │                         └────── win ──> over
+              ├───── added kong ────> window ── all pass ───> replacement ─────> turn
+              │                         └────── win ──> over, and it stays a pong
+              ├───── concealed kong ────────────────────────> replacement ─────> turn
+              └───── win ──> over
+
+A state waits at a turn or a window. A window in which nobody can claim is passed through.
+Any draw may bring flowers, each replaced in turn, and so a flower win. A draw or replacement
+that is due with no live tile left ends the hand drawn.
+"""
+
+from collections.abc import Mapping
+from itertools import compress
+
+from rules.actions import DEAD_HAND, DISCARD, KONG, PONG, WIN, Action
+from rules.chairs import FOLLOWERS, SEATS, Seat
+from rules.claims import barred_after, claims_on, grant
+from rules.endings import end_by_claims, end_by_flowers, end_by_self_draw, end_drawn
+from rules.events import Event
+from rules.melds import Meld, MeldKind
+from rules.options import Rules
+from rules.shapes.hand import Hand, hand_of
+from rules.shapes.shanten import waits
+from rules.state import Origin, Player, State, replaced
+from rules.tiles import COPIES, KINDS, TILES, Tile
+from rules.view import Offer
+from rules.wall import DEAD_WALL, DEALT, DEALT_PLACES, Setup
+
+# Built once, because nearly every step needs one of each.
+_DRAWS = [[Event("draw", seat, (tile,)) for tile in TILES] for seat in SEATS]
+_DISCARDS = [[Event("discard", seat, (tile,)) for tile in TILES] for seat in SEATS]
+_OFFERS = [[Offer(seat, tile) for tile in TILES] for seat in SEATS]
+
+
+def deal(rules: Rules, setup: Setup) -> State:
+    dealer = setup.dealer
+    nothing = ((),) * 4
+    state = State(
+        rules, setup, [Player(hand_of(()), setup.seat_wind(seat, rules)) for seat in SEATS],
+        melds_seen_by=(nothing,) * 4, discards=nothing, flowers=nothing, dead_hands=(False,) * 4,
+        front=DEALT, live=len(setup.wall) - DEALT - DEAD_WALL, turn=dealer, drawn=None,
+        origin="deal", offer=None, legal={}, events=[], result=None,
+    )  # fmt: skip
+    dealt = {
+        seat: [setup.wall[place] for place in places]
+        for seat, places in zip((dealer, *FOLLOWERS[dealer]), DEALT_PLACES[rules.deal], strict=True)
+    }
+    state.events += [Event("deal", seat, tuple(tiles)) for seat, tiles in dealt.items()]
+    for seat, tiles in dealt.items():
+        _replace_opening_flowers(state, seat, tiles)
+        player = state.players[seat]
+        player.hand = hand_of(tiles)
+        if seat != dealer:
+            player.waits = waits(player.hand)
+            player.frozen = ("heavenly_ready",) if player.waits else ()
+    state.drawn = dealt[dealer][-1]
+    player = state.players[dealer]
+    player.waits = waits(player.hand.minus(state.drawn))
+    if not end_by_flowers(state):
+        _open_turn(state, player)
+    return state
+
+
+def play_turn(state: State, action: Action) -> None:
+    seat = state.turn
+    if action.kind == "discard":
+        _discard(state, seat, action.tiles[0])
+    elif action is WIN:
+        end_by_self_draw(state)
+    else:
+        _declare_kong(state, seat, action.tile)
+
+
+def rule_dead_on_turn(state: State, legal: tuple[Action, ...]) -> None:
+    """The seat still has its discard to make."""
+    _mark_dead(state, state.turn)
+    state.legal = {state.turn: tuple(action for action in legal if action.kind == "discard")}
+
+
+def close_window(
+    state: State,
+    offer: Offer,
+    legal: Mapping[Seat, tuple[Action, ...]],
+    answers: Mapping[Seat, Action],
+) -> None:
+    for seat, answer in answers.items():
+        if answer is DEAD_HAND:
+            _mark_dead(state, seat)
+        if legal[seat][0] is WIN and answer is not WIN:
+            _miss_win(state, state.edit(seat))
+        if state.rules.missed_pong_bars and answer is not PONG and PONG in legal[seat]:
+            state.edit(seat).missed_pongs += (offer.tile,)
+    granted = grant(offer, answers, state.rules)
+    if not granted:
+        _go_on_unclaimed(state, offer)
+    elif answers[granted[0]] is WIN:
+        end_by_claims(state, offer, granted)
+    else:
+        _claim_meld(state, offer, granted[0], answers[granted[0]])
+
+
+def _replace_opening_flowers(state: State, seat: Seat, tiles: list[Tile]) -> None:
+    for flower in [tile for tile in tiles if tile >= KINDS]:
+        tiles.remove(flower)
+        tile = flower
+        while tile >= KINDS:
+            _show_flower(state, seat, tile)
+            tile = _take_replacement(state, seat)
+        tiles.append(tile)
+
+
+def _show_flower(state: State, seat: Seat, flower: Tile) -> None:
+    state.flowers = replaced(state.flowers, seat, (*state.flowers[seat], flower))
+    state.events.append(Event("flower", seat, (flower,)))
+
+
+def _take_replacement(state: State, seat: Seat) -> Tile:
+    tile = state.setup.wall[state.back]
+    state.live -= 1
+    state.events.append(Event("replacement", seat, (tile,)))
+    return tile
+
+
+def _draw(state: State, seat: Seat) -> None:
+    if not state.live:
+        end_drawn(state)
+        return
+    tile = state.setup.wall[state.front]
+    state.front += 1
+    state.live -= 1
+    state.events.append(_DRAWS[seat][tile] if tile < KINDS else Event("draw", seat, (tile,)))
+    _receive(state, seat, tile, "wall")
+
+
+def _receive(state: State, seat: Seat, tile: Tile, origin: Origin) -> None:
+    while tile >= KINDS:
+        _show_flower(state, seat, tile)
+        if end_by_flowers(state):
+            return
+        if not state.live:
+            end_drawn(state)
+            return
+        tile = _take_replacement(state, seat)
+        if origin == "wall":
+            origin = "replacement"
+    player = state.edit(seat)
+    player.hand = player.hand.plus(tile)
+    state.turn, state.drawn, state.origin = seat, tile, origin
+    _open_turn(state, player)
+
+
+def _open_turn(state: State, player: Player) -> None:
+    """List the choices of the seat that has just drawn."""
+    counts = player.hand.counts
+    legal = tuple(compress(DISCARD, counts))
+    if not state.dead_hands[state.turn]:
+        if state.live and (COPIES in counts or player.melds):
+            legal = _kongs(player) + legal
+        if state.drawn in player.waits and _may_self_draw(state, player):
+            legal = (WIN, *legal)
+    state.legal = {state.turn: legal}
+
+
+def _kongs(player: Player) -> tuple[Action, ...]:
+    counts = player.hand.counts
+    tiles = [
+        meld.tiles[0] for meld in player.melds if meld.kind == "pong" and counts[meld.tiles[0]]
+    ]
+    if COPIES in counts:
+        tiles += [tile for tile in TILES if counts[tile] == COPIES]
+    return tuple([KONG[tile] for tile in sorted(tiles)]) if tiles else ()
+
+
+def _may_self_draw(state: State, player: Player) -> bool:
+    if state.origin == "open_kong" and not state.rules.win_on_open_kong_replacement:
+        return False
+    return not player.missed_win and not state.dead_hands[state.turn]
+
+
+def _miss_win(state: State, player: Player) -> None:
+    player.missed_win = state.rules.missed_win_bars
+    player.frozen = ()
+
+
+def _leave_turn(state: State, seat: Seat) -> Player:
+    """The seat does something other than win, which may let a win go."""
+    player = state.edit(seat)
+    if state.drawn in player.waits and _may_self_draw(state, player):
+        _miss_win(state, player)
+    return player
+
+
+def _discard(state: State, seat: Seat, tile: Tile) -> None:
+    player = _leave_turn(state, seat)
+    player.hand = player.hand.minus(tile)
+    if tile is not state.drawn:
+        player.waits = waits(player.hand, player.melds)
+        player.frozen = ()
+    if player.missed_win:
+        player.missed_win = tile in player.waits
+    if not player.has_discarded:
+        player.has_discarded = True
+        _note_early_ready(state, seat, player)
+    player.missed_pongs = ()
+    state.discards = replaced(state.discards, seat, (*state.discards[seat], tile))
+    state.events.append(_DISCARDS[seat][tile])
+    _open_window(state, _OFFERS[seat][tile])
+
+
+def _note_early_ready(state: State, seat: Seat, player: Player) -> None:
+    if player.waits and state.no_melds:
+        player.frozen += ("heavenly_ready" if seat == state.setup.dealer else "earthly_ready",)
+
+
+def _declare_kong(state: State, seat: Seat, tile: Tile) -> None:
+    player = _leave_turn(state, seat)
+    if player.hand.counts[tile] == COPIES:
+        tiles = (tile,) * COPIES
+        state.events.append(Event("concealed_kong", seat, tiles))
+        _lay_meld(state, seat, player.hand.minus(*tiles), Meld("concealed_kong", tiles))
+        _draw_for_kong(state, seat, "replacement")
+        return
+    player.hand = player.hand.minus(tile)
+    state.events.append(Event("added_kong", seat, (tile,)))
+    offer = Offer(seat, tile, robbing=True)
+    if state.rules.robbing_kong:
+        _open_window(state, offer)
+    else:
+        _go_on_unclaimed(state, offer)
+
+
+def _draw_for_kong(state: State, seat: Seat, origin: Origin) -> None:
+    player = state.edit(seat)
+    player.waits = waits(player.hand, player.melds)
+    _receive(state, seat, _take_replacement(state, seat), origin)
+
+
+def _open_window(state: State, offer: Offer) -> None:
+    state.drawn = None
+    state.legal = claims_on(state, offer)
+    if state.legal:
+        state.offer = offer
+    else:
+        _go_on_unclaimed(state, offer)
+
+
+def _go_on_unclaimed(state: State, offer: Offer) -> None:
+    seat, tile, robbing = offer
+    state.offer = state.drawn = None
+    if not robbing:
+        _draw(state, FOLLOWERS[seat][0])
+        return
+    melds = tuple(
+        meld._replace(kind="added_kong", tiles=(tile,) * COPIES)
+        if meld.tiles == (tile,) * 3
+        else meld
+        for meld in state.players[seat].melds
+    )
+    _set_melds(state, seat, melds)
+    _draw_for_kong(state, seat, "replacement")
+
+
+def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
+    source, tile, _ = offer
+    kind: MeldKind
+    if claim.kind == "chi":
+        kind, own = "chi", claim.tiles
+    else:
+        kind, own = ("pong", (tile,) * 2) if claim is PONG else ("open_kong", (tile,) * 3)
+    hand = state.players[seat].hand.minus(*own)
+    state.turn, state.offer = seat, None
+    state.discards = replaced(state.discards, source, state.discards[source][:-1])
+    state.events.append(Event(kind, seat, (tile, *own)))
+    _lay_meld(state, seat, hand, Meld(kind, tuple(sorted((tile, *own))), tile, source))
+    if kind == "open_kong":
+        _draw_for_kong(state, seat, "open_kong")
+    else:
+        barred = barred_after(claim, tile, state.rules)
+        state.legal = {seat: tuple([DISCARD[held] for held in hand.kinds() if held not in barred])}
+
+
+def _lay_meld(state: State, seat: Seat, hand: Hand, meld: Meld) -> None:
+    player = state.edit(seat)
+    player.hand, player.frozen = hand, ()
+    _set_melds(state, seat, (*player.melds, meld))
+
+
+def _set_melds(state: State, seat: Seat, melds: tuple[Meld, ...]) -> None:
+    state.edit(seat).melds = melds
+    shown = tuple([Meld(m.kind, ()) if m.kind == "concealed_kong" else m for m in melds])
+    state.melds_seen_by = tuple(
+        [
+            replaced(seen, seat, melds if viewer == seat else shown)
+            for viewer, seen in enumerate(state.melds_seen_by)
+        ]
+    )
+
+
+def _mark_dead(state: State, seat: Seat) -> None:
+    state.dead_hands = replaced(state.dead_hands, seat, True)
+    state.events.append(Event("dead_hand", seat))

@@ -1,0 +1,1 @@
+"""From a winning hand to its tai and its payments."""

@@ -1,0 +1,65 @@
+"""What one seat may know."""
+
+from typing import NamedTuple
+
+from rules.actions import DISCARD, Action
+from rules.chairs import Seat
+from rules.melds import Meld
+from rules.options import Rules
+from rules.shapes.hand import Hand
+from rules.tiles import COPIES, Tile
+from rules.wall import Dice
+
+
+class Offer(NamedTuple):
+    """The tile that a claim window is about."""
+
+    seat: Seat
+    tile: Tile
+    robbing: bool = False
+    """Whether it is being added to a pong, and so can be claimed only to win."""
+
+
+class View(NamedTuple):
+    """A seat's knowledge at one moment. What lies on the table is indexed by `Seat`."""
+
+    seat: Seat
+    legal: tuple[Action, ...]
+    """In the order win, kong, pong, chi, then discards or pass. Empty if not asked."""
+    hand: Hand
+    """The concealed tiles, with the one just drawn."""
+    drawn: Tile | None
+    offer: Offer | None
+    """The tile that this seat is asked about."""
+    melds: tuple[tuple[Meld, ...], ...]
+    discards: tuple[tuple[Tile, ...], ...]
+    """Oldest first. A tile that was claimed for a meld has moved there."""
+    flowers: tuple[tuple[Tile, ...], ...]
+    dead_hands: tuple[bool, ...]
+    live: int
+    """Tiles left to draw before the dead wall."""
+    missed_win: bool
+    """Whether 過水 bars this seat from winning now."""
+    seat_wind: Seat
+    round_wind: Seat
+    dealer: Seat
+    streak: int
+    dice: Dice
+    rules: Rules
+
+    def unseen(self) -> list[int]:
+        """How many of each kind this seat cannot see, indexed by `Tile`."""
+        unseen = [COPIES - held for held in self.hand.counts]
+        for discards, melds in zip(self.discards, self.melds, strict=True):
+            for tile in discards:
+                unseen[tile] -= 1
+            for meld in melds:
+                for tile in meld.tiles:
+                    unseen[tile] -= 1
+        if self.offer and self.offer.robbing:
+            unseen[self.offer.tile] -= 1
+        return unseen
+
+    def default_action(self) -> Action:
+        """The move made for a seat that makes none: pass, the drawn tile, or the last discard."""
+        return self.legal[-1] if self.drawn is None else DISCARD[self.drawn]
