@@ -1,0 +1,136 @@
+"""A record told in plain English."""
+
+from collections.abc import Iterator, Mapping
+from itertools import count, pairwise
+
+from rules.actions import DEAD_HAND, PASS, WIN
+from rules.chairs import SEATS, Seat
+from rules.claims import grant
+from rules.events import Event
+from rules.game import Game
+from rules.notation.tiles import format_tiles
+from rules.options import PRESETS
+from rules.record import Move, Record, Step
+from rules.scoring.patterns import BY_NAME
+from rules.scoring.payments import Win, dealer_tai
+
+_WINDS = ("East", "South", "West", "North")
+_PHRASES = {
+    "draw": "draws {tile}",
+    "replacement": "draws {tile} as a replacement",
+    "flower": "shows the flower {tile}",
+    "discard": "discards {tile}",
+    "chi": "claims {tile} for the chi {tiles}",
+    "pong": "claims {tile} for a pong",
+    "open_kong": "claims {tile} for an open kong",
+    "added_kong": "adds {tile} to its pong",
+    "concealed_kong": "makes a concealed kong of {tile}",
+    "dead_hand": "is ruled a dead hand (相公)",
+    "win": "wins",
+}
+_BY_TABLE = " (the table's move)"
+_ASIDE = " " * 7
+
+
+def tell(record: Record, viewer: Seat | None = None) -> list[str]:
+    """The lines of a whole hand: all of it, or only what `viewer` could know.
+
+    Raises `RecordError` if the record does not replay.
+    """
+    end = record.replay()
+    steps = list(record.steps())
+    # Events are numbered, not moves: a count of moves would show who was asked to claim.
+    numbers = count(1)
+    lines = [*_set_up(record), *_opening(steps[0], viewer)]
+    for before, step in pairwise(steps):
+        known = [move for move in step.moves if viewer in (None, move.seat)]
+        for move in known:
+            lines += (f"{_ASIDE}{aside}" for aside in _asides(before.game, step, move))
+        imposed = {move.seat for move in known if move.by_table and move.action is not PASS}
+        for place, event in enumerate(step.events):
+            mark = _BY_TABLE if place == 0 and event.seat in imposed else ""
+            mark = "" if event.kind == "dead_hand" else mark
+            lines.append(f"{next(numbers):3}. {_phrase(event, viewer)}{mark}")
+    return [*lines, *_ending(end)]
+
+
+def _set_up(record: Record) -> Iterator[str]:
+    rules, setup = record.rules, record.setup
+    name = next((name for name, preset in PRESETS.items() if preset == rules), "house")
+    streak = f", on a streak of {setup.streak}" if setup.streak else ""
+    yield f"{_WINDS[setup.round_wind]} round, {name} rules. {setup.dealer} deals{streak}."
+    if rules.seat_wind == "dice":
+        winds = ", ".join(f"{seat} is {_WINDS[setup.seat_wind(seat, rules)]}" for seat in SEATS)
+        yield f"The dice show {' '.join(map(str, setup.dice))}: {winds}."
+
+
+def _opening(deal: Step, viewer: Seat | None) -> Iterator[str]:
+    for event in deal.events:
+        if event.kind != "deal":
+            yield f"{_ASIDE}{_phrase(event, viewer)}"
+        elif viewer in (None, event.seat):
+            yield f"{event.seat} is dealt {format_tiles(event.tiles)}"
+
+
+def _phrase(event: Event, viewer: Seat | None) -> str:
+    tiles = event.tiles if viewer is None else event.seen_by(viewer).tiles
+    tile = tiles[0] if tiles else "a hidden tile"
+    return f"{event.seat} {_PHRASES[event.kind].format(tile=tile, tiles=format_tiles(tiles))}"
+
+
+def _asides(before: Game, step: Step, move: Move) -> Iterator[str]:
+    """What a seat let go or asked for in vain, which no event shows."""
+    seat, action, offer = move.seat, move.action, before.offer
+    legal = before.view(seat).legal
+    if offer is None:
+        if WIN in legal and action not in (WIN, DEAD_HAND):
+            yield f"{seat} lets a self-drawn win go"
+    elif action in (PASS, DEAD_HAND):
+        choices = " or ".join(choice for choice in legal if choice is not PASS)
+        yield f"{seat} lets {offer.tile} go: no {choices}{_BY_TABLE if move.by_table else ''}"
+    elif seat not in grant(offer, {each.seat: each.action for each in step.moves}, before.rules):
+        yield f"{seat} calls {action} on {offer.tile}, but is outranked"
+    elif WIN in legal and action is not WIN:
+        yield f"{seat} lets a win on {offer.tile} go"
+
+
+def _ending(game: Game) -> Iterator[str]:
+    wins, payments = game.result
+    if not wins:
+        yield "No live tile is left: the hand is drawn (荒局), and nobody pays."
+        return
+    for win in wins:
+        yield from _win(win, game)
+    gains = (f"{seat} {payments[seat]:+}" if payments[seat] else f"{seat} 0" for seat in SEATS)
+    yield f"Payments: {', '.join(gains)}"
+
+
+def _win(win: Win, game: Game) -> Iterator[str]:
+    hand, score, dealer = win.hand, win.score, game.setup.dealer
+    yield f"{win.seat} wins {_manner(win)}, with {score.total} tai."
+    if score.reading:
+        groups = (*score.reading.sets, (score.reading.pair,) * 2)
+        yield f"  Hand: {' '.join(map(format_tiles, groups))}"
+    if hand.melds:
+        yield f"  Melds: {', '.join(map(str, hand.melds))}"
+    if hand.flowers:
+        yield f"  Flowers: {format_tiles(hand.flowers)}"
+    yield from _tai_lines(score.tai)
+    if dealer in (win.seat, *win.payers) and (extra := dealer_tai(game.setup.streak, game.rules)):
+        yield f"  Added to what {dealer} {'receives' if dealer == win.seat else 'pays'} as dealer:"
+        yield from _tai_lines(extra)
+
+
+def _manner(win: Win) -> str:
+    hand = win.hand
+    if hand.tile is None:
+        return "on flowers"
+    if hand.self_drawn:
+        return f"by drawing {hand.tile}"
+    if "robbed_kong" in hand.flags:
+        return f"by robbing {win.payers[0]}'s kong of {hand.tile}"
+    return f"on {win.payers[0]}'s discard of {hand.tile}"
+
+
+def _tai_lines(tai: Mapping[str, int]) -> Iterator[str]:
+    return (f"  {value:3}  {name} {BY_NAME[name].english}" for name, value in tai.items())
