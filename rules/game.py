@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rules import reducer
 from rules.actions import DEAD_HAND, Action, IllegalActionError
@@ -51,6 +51,8 @@ class Game:
             setup = shuffled(rules, seed)
         else:
             raise ValueError("give either a seed, which is a whole number, or a wall")
+        if not isinstance(dice, Iterable | None):
+            raise ValueError(f"{dice!r} is not a roll of three dice")
         rolled = setup.dice if dice is None else tuple(dice)
         setup = Setup(*setup[:2], rolled, Seat(dealer), Seat(round_wind), streak)  # type: ignore[arg-type]
         check_circumstances(setup)

@@ -88,12 +88,14 @@ def close_window(
     legal: Mapping[Seat, tuple[Action, ...]],
     answers: Mapping[Seat, Action],
 ) -> None:
-    for seat, answer in answers.items():
+    # In seat order, so that the order in which the answers came leaves no trace.
+    for seat, choices in legal.items():
+        answer = answers[seat]
         if answer is DEAD_HAND:
             _mark_dead(state, seat)
-        if legal[seat][0] is WIN and answer is not WIN:
+        if choices[0] is WIN and answer is not WIN:
             _miss_win(state, state.edit(seat))
-        if state.rules.missed_pong_bars and answer is not PONG and PONG in legal[seat]:
+        if state.rules.missed_pong_bars and answer is not PONG and PONG in choices:
             state.edit(seat).missed_pongs += (offer.tile,)
     granted = grant(offer, answers, state.rules)
     if not granted:

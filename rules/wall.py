@@ -73,7 +73,7 @@ def check_wall(setup: Setup, rules: Rules) -> None:
 
 
 def check_circumstances(setup: Setup) -> None:
-    if len(setup.dice) != 3 or not all(die in (1, 2, 3, 4, 5, 6) for die in setup.dice):
+    if len(setup.dice) != 3 or not all(isinstance(n, int) and 1 <= n <= 6 for n in setup.dice):
         raise ValueError(f"{setup.dice} is not a roll of three dice")
     if not isinstance(setup.streak, int) or setup.streak < 0:
         raise ValueError(f"the dealer's streak must be 0 or more, not {setup.streak!r}")
