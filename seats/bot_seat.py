@@ -1,0 +1,105 @@
+"""A seat whose bot is an object in the table's own process."""
+
+import reprlib
+import traceback
+from collections.abc import Awaitable
+from inspect import isawaitable, iscoroutine
+from pathlib import Path
+from random import Random
+from time import perf_counter, thread_time
+
+import trio
+
+from rules import Action, Event
+from rules.rng import derive_seed
+from seats.actor import Notice, SeatActor
+from seats.bot import NOTICE_METHODS, Bot
+from seats.messages import HandEnd, HandStart, Request, Verdict
+from seats.stamps import SECOND, clock_is_virtual, micros, now, sleep_until
+from seats.think import ThinkModel
+
+BOT_ERRORS = (Exception, SystemExit)
+
+
+class BotSeat(SeatActor):
+    """A plain `act` blocks the table while it runs, so it is stamped with its own time alone."""
+
+    def __init__(self, bot: Bot, think: ThinkModel | None = None) -> None:
+        self._bot, self._think = bot, think
+        self._handlers = {
+            kind: getattr(bot, name) for kind, name in NOTICE_METHODS.items() if hasattr(bot, name)
+        }
+        self.hears_events = Event in self._handlers
+        self.hears_verdicts = Verdict in self._handlers
+        self._rng = Random()
+        self._thinking: trio.CancelScope | None = None
+        self._virtual = False
+
+    def take_request(self, request: Request) -> None:
+        if self._thinking:
+            self._stop_thinking()
+        timer = thread_time if self._think else perf_counter
+        began = timer()
+        try:
+            said = self._bot.act(request)
+        except BOT_ERRORS as error:
+            self.crash(describe(error), stamp=self._own_stamp(request, timer() - began))
+            return
+        spent = timer() - began
+        if self._think or (type(said) is not Action and isawaitable(said)):
+            self._thinking = trio.CancelScope(deadline=request.deadline / SECOND)
+            self.nursery.start_soon(self._answer_later, self._thinking, request, said, spent)
+        else:
+            self.answer(request.id, as_text(said), self._own_stamp(request, spent))
+
+    def _own_stamp(self, request: Request, spent: float) -> int:
+        return request.asked if self._virtual else request.asked + int(spent * SECOND)
+
+    async def _answer_later(
+        self, scope: trio.CancelScope, request: Request, said: str | Awaitable[str], spent: float
+    ) -> None:
+        with scope:
+            try:
+                if isawaitable(said):
+                    said = await said
+            except BOT_ERRORS as error:
+                self.crash(describe(error))
+                return
+            if self._think:
+                done = request.asked + micros(self._think(self._rng, spent))
+                await sleep_until(min(done, request.deadline))
+                if done >= request.deadline:
+                    return
+            self.answer(request.id, as_text(said), now())
+
+    def _stop_thinking(self) -> None:
+        if self._thinking:
+            self._thinking.cancel()
+            self._thinking = None
+
+    async def take_notice(self, notice: Notice) -> None:
+        if type(notice) is HandEnd:
+            self._stop_thinking()
+        elif type(notice) is HandStart:
+            self._virtual = clock_is_virtual()
+            if self._think:
+                self._rng.seed(derive_seed(notice.seed, "think"))
+        if handler := self._handlers.get(type(notice)):
+            try:
+                if iscoroutine(pending := handler(notice)):
+                    with trio.fail_after(self.startup):
+                        await pending
+            except BOT_ERRORS as error:
+                self.crash(describe(error))
+
+
+def as_text(said: object) -> str:
+    """Whatever a bot returned, as an answer. What is no text will be ruled illegal."""
+    return said if isinstance(said, str) else f"<{reprlib.repr(said)}>"
+
+
+def describe(error: BaseException) -> str:
+    """An exception and where it was raised, on one line."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    what = " ".join(traceback.format_exception_only(error)[-1].split())
+    return f"{what[:300]} ({Path(frame.filename).name}, line {frame.lineno})"

@@ -1,0 +1,19 @@
+"""The hands that a seat's choices lead to."""
+
+from rules import Action, Hand, View
+from rules.claims import barred_after
+
+
+def hands_after(view: View, action: Action) -> list[Hand]:
+    """Each hand with which the seat could be left waiting to draw: a claim has several."""
+    hand = view.hand
+    if action.kind == "pass":
+        return [hand]
+    if action.kind == "discard":
+        return [hand.minus(action.tile)]
+    if action.kind == "kong":
+        return [hand.minus(*[action.tile] * hand.counts[action.tile])]
+    assert view.offer is not None
+    rest = hand.minus(*(action.tiles or [view.offer.tile] * 2))
+    barred = barred_after(action, view.offer.tile, view.rules)
+    return [rest.minus(tile) for tile in rest.kinds() if tile not in barred]

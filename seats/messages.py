@@ -1,0 +1,77 @@
+"""All that passes between the dealer and a seat."""
+
+from typing import Literal, NamedTuple
+
+from rules import Event, Meld, Result, Rules, Seat, View
+
+
+class HandStart(NamedTuple):
+    """A hand begins. The tiles follow as events."""
+
+    seat: Seat
+    seat_wind: Seat
+    round_wind: Seat
+    dealer: Seat
+    streak: int
+    scores: tuple[int, ...]
+    """The running scores of a full game by `Seat`; otherwise zeros."""
+    rules: Rules
+    seed: int
+    """For this bot's own random choices in this hand. It does not give the wall away."""
+
+
+class Request(NamedTuple):
+    """A seat must choose one of ``view.legal``."""
+
+    id: int
+    events: tuple[Event, ...]
+    """What happened since this seat last heard."""
+    view: View
+    limit: float
+    """Seconds for this answer, before the bank is touched."""
+    bank: float
+    """Seconds more that it may take."""
+    asked: int
+    """A stamp of the table's clock, as is `deadline`."""
+    deadline: int
+
+
+class Verdict(NamedTuple):
+    """What became of an answer."""
+
+    request_id: int
+    verdict: Literal["stale", "duplicate", "late", "illegal", "passed", "not granted", "granted"]
+
+
+class HandEnd(NamedTuple):
+    events: tuple[Event, ...]
+    """What happened since this seat last heard."""
+    result: Result
+    melds: tuple[tuple[Meld, ...], ...]
+    """By `Seat`, with concealed kongs shown."""
+
+
+class Ready(NamedTuple):
+    """The seat has dealt with `HandStart`, so no request is charged for that."""
+
+    sender: int
+
+
+class Answer(NamedTuple):
+    sender: int
+    request_id: int
+    action: str
+    stamp: int
+    copies: tuple[int, ...] = ()
+
+
+class Crash(NamedTuple):
+    sender: int
+    why: str
+    stamp: int
+    gone: bool = False
+    """Whether the seat can answer nothing more in this hand."""
+
+
+ToSeat = HandStart | Request | Event | Verdict | HandEnd
+ToDealer = Ready | Answer | Crash
