@@ -1,0 +1,30 @@
+"""The timed table, and all that is played on it.
+
+docs/python.md describes each name. Everything not in ``__all__`` is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from table.arena.match import play_match, run_match
+    from table.arena.runfile import RunFile
+    from table.arena.settings import MatchSettings
+    from table.arena.standings import MatchResult
+
+__all__ = ["MatchResult", "MatchSettings", "RunFile", "play_match", "run_match"]
+
+# Names load on first use, so that each command imports only what it needs.
+_HOMES = {
+    "MatchResult": "arena.standings",
+    "MatchSettings": "arena.settings",
+    "RunFile": "arena.runfile",
+    "play_match": "arena.match",
+    "run_match": "arena.match",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'table' has no attribute {name!r}")
+    return getattr(import_module(f"table.{_HOMES[name]}"), name)

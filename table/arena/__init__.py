@@ -1,0 +1,1 @@
+"""Matches, and the run file that keeps them."""

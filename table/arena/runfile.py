@@ -1,0 +1,157 @@
+"""The run file: one SQLite database, the single source of a run's results."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from table.arena.settings import MatchSettings
+from table.arena.stored import HandRows, StoredHand, from_row
+from table.problems import one_line
+
+FORMAT_VERSION = 1
+SQLITE_HEADER = b"SQLite format 3\0"
+_APPLICATION_ID = int.from_bytes(b"ta16")
+
+
+class RunFileError(ValueError):
+    """A run file that cannot be made, written or read."""
+
+
+class Player(NamedTuple):
+    name: str
+    spec: str | None
+
+
+class RunFile:
+    """Close it, or use it in a ``with`` block."""
+
+    def __init__(self, path: Path | None, database: sqlite3.Connection, writing: bool) -> None:
+        self.path, self._database, self._writing = path, database, writing
+        with self._explained("is damaged"):
+            [(settings,)] = database.execute("SELECT settings FROM run")
+            self.settings = MatchSettings.model_validate_json(settings)
+            rows = database.execute("SELECT name, spec FROM players ORDER BY id")
+            self.players = [Player(str(name), spec) for name, spec in rows]
+
+    @classmethod
+    def create(cls, path: Path | None, settings: MatchSettings, players: Sequence[Player]) -> Self:
+        """A new run, never over an existing file. With no path it is gone once closed."""
+        if path:
+            _claim(path)
+        with _explained(path, "cannot be written"):
+            # The virtual clock's loop may run on another thread, but only one writes.
+            database = sqlite3.connect(path or "", check_same_thread=False)
+            database.executescript(f"""
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                BEGIN;
+                PRAGMA application_id = {_APPLICATION_ID};
+                PRAGMA user_version = {FORMAT_VERSION};
+                {files(__package__).joinpath("schema.sql").read_text("utf-8")}
+            """)
+            with database:
+                created = datetime.now(UTC).isoformat(timespec="seconds")
+                head = created, settings.model_dump_json()
+                database.execute("INSERT INTO run VALUES (?, ?)", head)
+                rows = [(place, *player) for place, player in enumerate(players)]
+                database.executemany("INSERT INTO players VALUES (?, ?, ?)", rows)
+        return cls(path, database, writing=True)
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> Self:
+        """Open a run for reading, even while it is being played."""
+        path = Path(path)
+        if not path.is_file():
+            raise RunFileError(f"{path}: no such file")
+        with _explained(path, "is not a tai16 run"):
+            database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+        try:
+            _check_format(path, database)
+            return cls(path, database, writing=False)
+        except RunFileError:
+            database.close()
+            raise
+
+    def add(self, hands: Sequence[HandRows]) -> None:
+        """Commit these hands together, or none of them."""
+        with self._explained("cannot be written"), self._database as database:
+            for hand, seats in hands:
+                database.execute(_insert("hands", hand), hand)
+                database.executemany(_insert("seats", seats[0]), seats)
+
+    def hands(self, number: int | None = None, game: int | None = None) -> Iterator[StoredHand]:
+        """The stored hands in order, or only those with this `number` and `game`."""
+        wanted = "(?1 IS NULL OR number = ?1) AND (?2 IS NULL OR game = ?2)"
+        seating = "SELECT player FROM seats WHERE game = ? AND number = ? ORDER BY seat"
+        for row in self.query(
+            f"SELECT * FROM hands WHERE {wanted} ORDER BY game, number", number, game
+        ):
+            players = tuple(player for (player,) in self.query(seating, *row[:2]))
+            with self._explained(f"is damaged at hand {row[1]}"):
+                if len(players) != 4 or not set(players) <= set(range(len(self.players))):
+                    raise ValueError("its four players are not known")
+                hand = from_row(row, players, self.settings.rules)
+            yield hand
+
+    def query(self, sql: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        with self._explained("is damaged"):
+            # Not `yield from`, which would close the cursor after the database is closed.
+            for row in self._database.execute(sql, parameters):  # noqa: UP028
+                yield row
+
+    def close(self) -> None:
+        if self._writing:
+            # Folding the log back leaves one file. While a reader is in it, SQLite does so later.
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA busy_timeout = 0")
+                self._database.execute("PRAGMA journal_mode = DELETE")
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _explained(self, trouble: str) -> Any:
+        return _explained(self.path, trouble)
+
+
+def _claim(path: Path) -> None:
+    try:
+        with suppress(FileExistsError):
+            path.parent.mkdir(parents=True)
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise RunFileError(f"{path} already exists, and a run is never overwritten") from None
+    except OSError as error:
+        raise RunFileError(f"{path} cannot be made: {error.strerror}") from None
+
+
+def _check_format(path: Path, database: sqlite3.Connection) -> None:
+    with _explained(path, "is not a tai16 run"):
+        [(application,)] = database.execute("PRAGMA application_id")
+        [(version,)] = database.execute("PRAGMA user_version")
+    if application != _APPLICATION_ID:
+        raise RunFileError(f"{path} is not a tai16 run")
+    if version > FORMAT_VERSION:
+        raise RunFileError(
+            f"{path} has format {version}, and this tai16 reads up to {FORMAT_VERSION}: upgrade it"
+        )
+
+
+def _insert(table: str, row: Sequence[object]) -> str:
+    return f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})"
+
+
+@contextmanager
+def _explained(path: Path | None, trouble: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError) as error:
+        raise RunFileError(f"{path or 'the run'} {trouble}: {one_line(error)}") from None

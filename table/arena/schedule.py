@@ -1,0 +1,35 @@
+"""Which wall each hand has, and who sits where. Any hand can be worked out alone."""
+
+from itertools import permutations
+from typing import NamedTuple
+
+from rules import Game, Rules
+from rules.chairs import SEATS
+from rules.rng import derive_seed
+
+_ORDERS = [(0, *others) for others in permutations((1, 2, 3))]
+"""The six ways for four players to follow each other round a table."""
+
+
+class Fixture(NamedTuple):
+    number: int
+    sample: int
+    """Fixtures with the same sample have the same walls."""
+    players: tuple[int, ...]
+    """By `Seat`."""
+
+
+def fixture(number: int, *, fair: bool) -> Fixture:
+    """Numbers start at 1. In fair mode everyone moves one chair on for each play of a wall."""
+    if not fair:
+        return Fixture(number, number, _ORDERS[0])
+    wall, play = divmod(number - 1, 4)
+    order = _ORDERS[wall % len(_ORDERS)]
+    return Fixture(number, wall + 1, tuple(order[(seat - play) % 4] for seat in SEATS))
+
+
+def deal(rules: Rules, seed: int, sample: int) -> Game:
+    """The deal and the round wind go round from wall to wall."""
+    rounds, dealer = divmod(sample - 1, 4)
+    wall_seed = derive_seed(seed, "wall", sample)
+    return Game.deal(rules, wall_seed, dealer=SEATS[dealer], round_wind=SEATS[rounds % 4])

@@ -1,0 +1,57 @@
+"""A run's totals, always counted from its stored hands."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from table.arena.runfile import RunFile
+
+
+class Standing(NamedTuple):
+    name: str
+    score: int
+    wins: int
+    timeouts: int
+    illegal: int
+    crashes: int
+    first_fault: str | None
+    """The hand and the cause of this player's first fault."""
+
+
+class MatchResult(NamedTuple):
+    hands: int
+    draws: int
+    seed: int
+    players: tuple[Standing, ...]
+    """In the order given."""
+    path: Path | None
+
+    def as_json(self) -> dict[str, Any]:
+        players = [player._asdict() for player in self.players]
+        return self._asdict() | {"players": players, "path": self.path and str(self.path)}
+
+
+def standings(run: RunFile) -> MatchResult:
+    [(hands, draws)] = run.query(
+        "SELECT count(*), total(NOT won) FROM (SELECT max(won) AS won FROM seats"
+        " GROUP BY game, number)"
+    )
+    players = tuple(_standing(run, place, name) for place, (name, _) in enumerate(run.players))
+    assert run.settings.seed is not None
+    return MatchResult(hands, int(draws), run.settings.seed, players, run.path)
+
+
+def _standing(run: RunFile, player: int, name: str) -> Standing:
+    # A player at a time: grouping by player would sort the whole table in memory.
+    [totals] = run.query(
+        "SELECT sum(score), sum(won), sum(timeouts), sum(illegal), sum(crashes) FROM seats"
+        " WHERE player = ?",
+        player,
+    )
+    faults = run.query(
+        "SELECT 'hand ' || number || ', ' || first_fault FROM seats"
+        " WHERE player = ? AND first_fault IS NOT NULL ORDER BY game, number LIMIT 1",
+        player,
+    )
+    score, wins, timeouts, illegal, crashes = (total or 0 for total in totals)
+    first_fault = next((text for (text,) in faults), None)
+    return Standing(name, score, wins, timeouts, illegal, crashes, first_fault)

@@ -1,0 +1,101 @@
+"""A hand as a run keeps it, and its rows in the run file."""
+
+import json
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainValidator, TypeAdapter
+
+from rules import Action, Record, Result, Rules, Seat, Tile
+from rules.chairs import SEATS
+from rules.record import Move
+from rules.tiles import ALL_TILES
+from rules.wall import Setup
+from table.timeline import PlayedHand, Timeline
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_TILE_NAMES = [str(tile) for tile in ALL_TILES]
+
+
+class Place(NamedTuple):
+    """Where a hand stands in its run."""
+
+    game: int
+    """From 1 in a run of full games, else 0."""
+    number: int
+    """From 1, within its game if it has one."""
+    sample: int
+    """Hands with the same sample share their luck: in fair mode, the four plays of a wall."""
+    players: tuple[int, ...]
+    """By `Seat`, each a place in the run's list of players."""
+
+
+class StoredHand(NamedTuple):
+    place: Place
+    record: Record
+    outcome: dict[str, Any]
+    """The result as it was stored, in the form of `outcome_of`."""
+    timeline: Timeline
+
+
+class HandRows(NamedTuple):
+    """Plain values, cheap to send between processes."""
+
+    hand: tuple[int | str, ...]
+    seats: list[tuple[int | str | None, ...]]
+
+
+def outcome_of(result: Result) -> dict[str, Any]:
+    wins = [{"seat": win.seat.name, "tai": win.score.tai} for win in result.wins]
+    return {"wins": wins, "payments": result.payments._asdict()}
+
+
+def to_rows(place: Place, played: PlayedHand) -> HandRows:
+    (_, setup, moves), result, timeline = played
+    game, number, sample, players = place
+    hand = (
+        game, number, sample, setup.dealer.name, setup.round_wind.name, setup.streak,
+        _to_json(setup.dice), " ".join([_TILE_NAMES[tile] for tile in setup.wall]),
+        _to_json(setup.copies), _to_json(moves), _to_json(outcome_of(result)), _to_json(timeline),
+    )  # fmt: skip
+    seats: list[tuple[int | str | None, ...]] = []
+    for seat in SEATS:
+        faults = [fault for fault in timeline.faults if fault.seat == seat]
+        kinds = [fault.kind for fault in faults]
+        won = any(win.seat == seat for win in result.wins)
+        seats.append((
+            game, number, int(seat), players[seat], result.payments[seat], won,
+            kinds.count("timeout"), kinds.count("illegal"), kinds.count("crash"),
+            f"{faults[0].kind}: {faults[0].detail}" if faults else None,
+        ))  # fmt: skip
+    return HandRows(hand, seats)
+
+
+_StoredMove = tuple[Seat, Annotated[Action, PlainValidator(Action)], bool, tuple[int, ...]]
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def from_row(row: tuple[Any, ...], players: tuple[int, ...], rules: Rules) -> StoredHand:
+    """Raises `ValueError` if the row is damaged."""
+    game, number, sample, dealer, wind, streak, dice, wall, copies, moves, outcome, timeline = row
+    setup = Setup(
+        tuple(map(Tile, str(wall).split())),
+        _adapter(tuple[int, ...]).validate_json(copies),
+        _adapter(tuple[int, int, int]).validate_json(dice),
+        Seat(dealer),
+        Seat(wind),
+        streak,
+    )
+    record = Record(
+        rules, setup, tuple(map(Move._make, _adapter(list[_StoredMove]).validate_json(moves)))
+    )
+    return StoredHand(
+        Place(game, number, sample, players),
+        record,
+        _adapter(dict[str, Any]).validate_json(outcome),
+        _adapter(Timeline).validate_json(timeline),
+    )

@@ -1,0 +1,32 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from table.cli.match import match
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+@app.callback(invoke_without_command=True)
+def tai16(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """A table simulator for Taiwan 16-tile mahjong."""
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"tai16 {installed('tai16')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+app.command()(match)

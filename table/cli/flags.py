@@ -1,0 +1,58 @@
+"""Flags that mean the same in every command. One that is not given keeps the settings' default."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from table.cli.output import fail
+from table.problems import one_line
+
+T = TypeVar("T")
+
+
+def flag(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+def settings_from_flags(model: Callable[..., T], **flags: object) -> T:
+    try:
+        return model(**{name: value for name, value in flags.items() if value is not None})
+    except ValueError as error:
+        fail(one_line(error, spell=lambda field: "--" + field.split(".")[0].replace("_", "-")))
+
+
+Bots = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[BOT BOT BOT BOT]",
+        help="Each is [NAME=]KIND[:ARG]. Kinds: efficient, greedy, random, leftmost, dummy.",
+        show_default=False,
+    ),
+]
+Hands = Annotated[int | None, flag("N", "Hands to play. [default: 192]")]
+Seed = Annotated[int | None, flag("N", "Fixes the walls and the bots' chance. [default: random]")]
+RuleSet = Annotated[str | None, flag("RULES", "taiwan or olympiad. [default: taiwan]", "--rules")]
+Jobs = Annotated[int | None, flag("N", "Processes to play on. [default: as many as pay]")]
+
+Ply = Annotated[float | None, flag("SECONDS", "Limit for a turn. [default: 3]")]
+Claim = Annotated[float | None, flag("SECONDS", "Limit for a claim. [default: as --ply]")]
+Bank = Annotated[float | None, flag("SECONDS", "Time for overruns, each hand. [default: 0]")]
+Increment = Annotated[float | None, flag("SECONDS", "Added to the bank after each answer.")]
+Margin = Annotated[float | None, flag("SECONDS", "Allowed for transport on top of each limit.")]
+Startup = Annotated[float | None, flag("SECONDS", "Limit for getting ready. [default: 60]")]
+
+Window = Annotated[
+    str | None, flag("POLICY", "When claims close: all, decisive, fixed or ordered. [default: all]")
+]
+OnTimeout = Annotated[
+    str | None, flag("POLICY", "default-move, takeover or dead-hand. [default: default-move]")
+]
+OnFault = Annotated[str | None, flag("POLICY", "The same choices as --on-timeout.")]
+Clock = Annotated[str | None, flag("CLOCK", "real or virtual. [default: real]", "--clock")]
+Think = Annotated[
+    str | None,
+    flag("MODEL", "Think time: fixed:S, uniform:A,B, lognormal:MEDIAN,SIGMA or cpu:FACTOR."),
+]
+LogLevel = Annotated[str | None, flag("LEVEL", "off, warning, info or debug. [default: off]")]
+LogFormat = Annotated[str | None, flag("FORMAT", "console or json. [default: console]")]

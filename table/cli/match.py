@@ -1,0 +1,102 @@
+"""``tai16 match``."""
+
+from __future__ import annotations
+
+from itertools import count
+from pathlib import Path
+from time import strftime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli import flags
+from table.cli.output import (
+    FAILED_CHECK,
+    INTERRUPTED,
+    JsonFlag,
+    fail,
+    print_json,
+    print_table,
+    progress_bar,
+)
+from table.problems import printable
+
+if TYPE_CHECKING:
+    from table.arena.standings import MatchResult
+
+
+def match(
+    bots: flags.Bots = None,
+    hands: flags.Hands = None,
+    seed: flags.Seed = None,
+    rules: flags.RuleSet = None,
+    fair: Annotated[bool, typer.Option(help="Play each wall four times, once a chair.")] = True,
+    ply: flags.Ply = None,
+    claim: flags.Claim = None,
+    bank: flags.Bank = None,
+    increment: flags.Increment = None,
+    margin: flags.Margin = None,
+    startup: flags.Startup = None,
+    window: flags.Window = None,
+    on_timeout: flags.OnTimeout = None,
+    on_illegal: flags.OnFault = None,
+    on_crash: flags.OnFault = None,
+    clock: flags.Clock = None,
+    think: flags.Think = None,
+    jobs: flags.Jobs = None,
+    out: Annotated[
+        Path | None, flags.flag("RUN.db", "Where to save the run. [default: in runs/]")
+    ] = None,
+    log_level: flags.LogLevel = None,
+    log_format: flags.LogFormat = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a timed match between four bots."""
+    from table.arena.entrants import DEFAULT_BOTS
+    from table.arena.match import run_match
+    from table.arena.settings import MatchSettings
+
+    settings = flags.settings_from_flags(
+        MatchSettings, hands=hands, seed=seed, rules=rules, fair=fair, ply=ply, claim=claim,
+        bank=bank, increment=increment, margin=margin, startup=startup, window=window,
+        on_timeout=on_timeout, on_illegal=on_illegal, on_crash=on_crash, clock=clock, think=think,
+        jobs=jobs, log_level=log_level, log_format=log_format,
+    )  # fmt: skip
+    path = out or _fresh_path()
+    try:
+        with progress_bar("hands", quiet=settings.log_level != "off") as progress:
+            result = run_match(bots or DEFAULT_BOTS, settings, out=path, progress=progress)
+    except KeyboardInterrupt:
+        fail(f"interrupted; the finished hands are in {path}", INTERRUPTED)
+    except ChildProcessError as error:
+        fail(f"{error}; the finished hands are in {path}", FAILED_CHECK)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        print_standings(result)
+
+
+def _fresh_path() -> Path:
+    stem = strftime("match-%Y%m%d-%H%M%S")
+    paths = (Path("runs", f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def print_standings(result: MatchResult) -> None:
+    ranked = sorted(result.players, key=lambda player: -player.score)
+    print_table(
+        ["Player", "Score", "A hand", "Wins", "Win rate", "Timeouts", "Illegal", "Crashes"],
+        [
+            [
+                p.name, f"{p.score:+,}", f"{p.score / result.hands:+,.0f}", str(p.wins),
+                f"{p.wins / result.hands:.1%}", str(p.timeouts), str(p.illegal), str(p.crashes),
+            ]
+            for p in ranked
+        ],
+    )  # fmt: skip
+    print()
+    for player in ranked:
+        if player.first_fault:
+            print(printable(f"First fault of {player.name}: {player.first_fault}"))
+    print(f"{result.hands} hands, {result.draws} drawn, seed {result.seed}")
+    print(f"Saved in {result.path}")

@@ -1,0 +1,258 @@
+"""The dealer's desk: it sends requests, takes in answers and settles each request once.
+
+Answers are judged by their stamps, never by the order in which trio wakes the tasks.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final
+
+import trio
+
+from rules import Action, Event, Seat, View
+from rules.actions import PASS
+from rules.copies import CopyTracker
+from rules.events import SECRET_KINDS
+from seats.messages import Answer, Crash, HandStart, Request, ToDealer, Verdict
+from seats.stamps import SECOND, clock_is_virtual, now
+from table.clocks import let_seats_catch_up
+from table.lines import Line, Ticket
+from table.logs import TableLog
+from table.settings import FaultPolicy, TableSettings
+from table.timeline import Exchange, Fault, FaultKind, Stray, Timeline, VerdictName
+
+MOST_STRAYS: Final = 1000
+"""Kept for one seat in one hand, so that a flood cannot fill the run file."""
+LONGEST_SAID: Final = 80
+
+
+class Desk:
+    def __init__(
+        self,
+        lines: Sequence[Line],
+        mail: trio.MemoryReceiveChannel[ToDealer],
+        settings: TableSettings,
+        log: TableLog,
+    ) -> None:
+        self.lines, self._mail, self._log = lines, mail, log
+        self._policies: dict[FaultKind, FaultPolicy] = {
+            "timeout": settings.on_timeout,
+            "illegal": settings.on_illegal,
+            "crash": settings.on_crash,
+        }
+        self._virtual = clock_is_virtual()
+        self.seated = lines
+        """The lines by `Seat`."""
+        self.tracker: CopyTracker | None = None
+        self.step = self.began = 0
+        self._open: list[Ticket] = []
+        self._tickets: list[Ticket] = []
+        self._strays: list[Stray] = []
+        self._faults: list[Fault] = []
+
+    async def open_hand(self, players: Sequence[int], starts: Sequence[HandStart]) -> None:
+        """Seat the players, and wait until each is ready."""
+        self.seated = [self.lines[player] for player in players]
+        self.step, self.began = 0, now()
+        for line, start in zip(self.seated, starts, strict=True):
+            line.sit(start.seat)
+            line.inbox.send_nowait(start)
+        while not all(line.ready for line in self.lines):
+            self._take(await self._mail.receive())
+        self.began = now()
+
+    def close_hand(self) -> Timeline:
+        began = self.began
+        exchanges = []
+        for t in self._tickets:
+            t.filed = True
+            answered = None if t.answered is None else t.answered - began
+            exchanges.append(tuple.__new__(Exchange, (
+                t.step, t.line.seat, t.asked - began, t.deadline - began, t.closed - began,
+                t.verdict, answered, t.said,
+            )))  # fmt: skip
+        # Seats that act at one moment are heard in any order, which must not show in the record.
+        strays = sorted(self._strays, key=lambda stray: (stray.answered, stray.seat))
+        faults = sorted(self._faults, key=lambda fault: (fault.at, fault.step, fault.seat))
+        self._tickets, self._strays, self._faults = [], [], []
+        return Timeline(tuple(exchanges), tuple(strays), tuple(faults), now() - began)
+
+    def publish(self, events: Iterable[Event]) -> None:
+        """Tell each seat what it may know: at once if it asked for that, else with its request."""
+        for event in events:
+            secret = event.kind in SECRET_KINDS
+            public = Event(event.kind, event.seat) if secret else event
+            for line in self.seated:
+                seen = event if line.seat is event.seat else public
+                if line.hears_events:
+                    line.inbox.send_nowait(seen)
+                else:
+                    line.unheard.append(seen)
+
+    def ask(self, view: View, asked: int) -> Ticket:
+        line = self.seated[view.seat]
+        clock = line.clock
+        limit = clock.claim if view.offer else clock.ply
+        deadline = asked + limit + clock.bank + clock.margin
+        line.last_id += 1
+        ticket = line.latest = Ticket(line, self.step, line.last_id, view.legal, asked, deadline)
+        self._open.append(ticket)
+        self._tickets.append(ticket)
+        events = tuple(line.unheard)
+        line.unheard.clear()
+        line.inbox.send_nowait(
+            Request(ticket.id, events, view, limit / SECOND, clock.bank / SECOND, asked, deadline)
+        )
+        if self._log.debugging:
+            self._log.asked(ticket)
+        return ticket
+
+    async def collect(self, decided: Callable[[], bool] | None = None) -> None:
+        """Take in answers until every request is settled, or until `decided` withdraws the rest."""
+        waiting = self._open
+        while waiting:
+            deadline = min([ticket.deadline for ticket in waiting])
+            with trio.CancelScope(deadline=deadline / SECOND) as timer:
+                self._take(await self._mail.receive())
+            if self._virtual or decided or timer.cancelled_caught:
+                await self._take_all_until_now()
+            if decided and waiting and decided():
+                for ticket in waiting:
+                    ticket.is_open, ticket.verdict = False, "withdrawn"
+                waiting.clear()
+
+    async def wait_until(self, stamp: int) -> None:
+        """Let time pass with no request open, still taking in what arrives."""
+        with trio.CancelScope(deadline=stamp / SECOND):
+            while True:
+                self._take(await self._mail.receive())
+        await self._take_all_until_now()
+
+    def conclude(self, tickets: Iterable[Ticket], granted: Sequence[Seat]) -> None:
+        """Give their verdicts to the legal answers of a turn or window that has ended."""
+        closed = now()
+        for ticket in tickets:
+            ticket.closed = closed
+            if ticket.action is not None and ticket.action is not PASS:
+                won = ticket.line.seat in granted
+                self._give_verdict(ticket, "granted" if won else "outranked")
+
+    async def _take_all_until_now(self) -> None:
+        moment = now()
+        await let_seats_catch_up()
+        for _ in range(self._mail.statistics().current_buffer_used):
+            self._take(self._mail.receive_nowait())
+        for ticket in [ticket for ticket in self._open if not self.in_time(ticket, moment)]:
+            self._time_out(ticket)
+
+    @staticmethod
+    def in_time(ticket: Ticket, stamp: int) -> bool:
+        return stamp < ticket.deadline
+
+    def _take(self, message: ToDealer) -> None:
+        line = self.lines[message.sender]
+        if type(message) is Answer:
+            self._take_answer(line, message)
+        elif type(message) is Crash:
+            self._take_crash(line, message)
+        else:
+            line.ready = True
+
+    def _take_answer(self, line: Line, answer: Answer) -> None:
+        ticket = line.latest
+        if ticket is None or answer.request_id != ticket.id:
+            self._note_stray(line, answer, "stale")
+            return
+        if ticket.answered is not None:
+            self._note_stray(line, answer, "duplicate")
+            return
+        said = answer.action
+        ticket.answered = answer.stamp
+        ticket.said = said if type(said) is Action else _printable(said)
+        in_time = self.in_time(ticket, answer.stamp)
+        if ticket.is_open and in_time:
+            self._settle(ticket)
+            line.clock.charge(ticket.deadline - answer.stamp)
+            self._judge(ticket, answer)
+            return
+        if ticket.is_open:
+            self._time_out(ticket)
+        # An answer stamped in time can still reach a request that is already settled.
+        verdict: VerdictName = "withdrawn" if in_time and ticket.verdict == "withdrawn" else "late"
+        if ticket.filed:
+            self._note_stray(line, answer, verdict)
+        else:
+            self._give_verdict(ticket, verdict)
+
+    def _judge(self, ticket: Ticket, answer: Answer) -> None:
+        try:
+            action = answer.action if type(answer.action) is Action else Action(answer.action)
+            if action not in ticket.legal:
+                raise ValueError(f"{action} is not among {', '.join(ticket.legal)}")
+            if answer.copies and self.tracker:
+                self.tracker.check(ticket.line.seat, action, answer.copies)
+                ticket.copies = answer.copies
+        except ValueError as error:
+            self._give_verdict(ticket, "illegal")
+            self._fault(ticket.line, "illegal", answer.stamp, str(error))
+            return
+        ticket.action = action
+        if action is PASS:
+            self._give_verdict(ticket, "passed")
+
+    def _take_crash(self, line: Line, crash: Crash) -> None:
+        ticket = line.latest
+        if ticket and ticket.is_open:
+            if self.in_time(ticket, crash.stamp):
+                self._settle(ticket)
+            else:
+                self._time_out(ticket)
+        self._fault(line, "crash", crash.stamp, crash.why)
+        line.taken_over |= crash.gone
+
+    def _settle(self, ticket: Ticket) -> None:
+        ticket.is_open = False
+        self._open.remove(ticket)
+
+    def _time_out(self, ticket: Ticket) -> None:
+        self._settle(ticket)
+        ticket.line.clock.run_out()
+        allowed = (ticket.deadline - ticket.asked) / SECOND
+        self._fault(ticket.line, "timeout", ticket.deadline, f"no answer within {allowed:g} s")
+
+    def _fault(self, line: Line, kind: FaultKind, stamp: int, detail: str) -> None:
+        policy = self._policies[kind]
+        line.taken_over |= policy == "takeover"
+        line.condemned |= policy == "dead-hand"
+        self._faults.append(Fault(self.step, line.seat, self._since_deal(stamp), kind, detail))
+        self._log.fault(line, kind, policy, detail)
+
+    def _give_verdict(self, ticket: Ticket, verdict: VerdictName) -> None:
+        ticket.verdict = verdict
+        if ticket.line.hears_verdicts or self._log.debugging:
+            self._tell(ticket.line, ticket.id, verdict, ticket.said)
+
+    def _note_stray(self, line: Line, answer: Answer, verdict: VerdictName) -> None:
+        line.strays += 1
+        if line.strays <= MOST_STRAYS:
+            said, at = _printable(answer.action), self._since_deal(answer.stamp)
+            self._strays.append(Stray(self.step, line.seat, at, verdict, said))
+            self._tell(line, answer.request_id, verdict, said)
+
+    def _tell(self, line: Line, request_id: int, verdict: VerdictName, said: str | None) -> None:
+        if self._log.debugging:
+            self._log.verdict(line, request_id, verdict, said)
+        if line.hears_verdicts and verdict != "silent":
+            # Telling these two apart would show how quickly another seat answered.
+            line.inbox.send_nowait(
+                Verdict(request_id, "not granted")
+                if verdict in ("withdrawn", "outranked")
+                else Verdict(request_id, verdict)
+            )
+
+    def _since_deal(self, stamp: int) -> int:
+        return max(stamp - self.began, 0)
+
+
+def _printable(said: str) -> str:
+    said = str(said)[:LONGEST_SAID]
+    return said if said.isprintable() else ascii(said)

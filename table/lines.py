@@ -1,0 +1,65 @@
+"""The dealer's notes on each player, and on each request that it has sent."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import trio
+
+from rules import Action, Event, Seat
+from seats.messages import ToSeat
+from table.clocks import SeatClock
+from table.timeline import VerdictName
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """The line to one player. It lasts for all the table's hands; the chair changes."""
+
+    inbox: trio.MemorySendChannel[ToSeat]
+    clock: SeatClock
+    hears_events: bool
+    hears_verdicts: bool
+    tracks_copies: bool
+    seat: Seat = Seat.E
+    last_id: int = 0
+    """Each player has ids of its own, since a shared count would show who else was asked."""
+    latest: Ticket | None = None
+    unheard: list[Event] = field(default_factory=list)
+    ready: bool = False
+    taken_over: bool = False
+    condemned: bool = False
+    """A dead-hand ruling awaits the seat's next move."""
+    strays: int = 0
+
+    def sit(self, seat: Seat) -> None:
+        self.seat, self.strays = seat, 0
+        self.ready = self.taken_over = self.condemned = False
+        self.unheard.clear()
+        self.clock.reset()
+
+    @property
+    def can_be_asked(self) -> bool:
+        return not (self.taken_over or self.condemned)
+
+
+@dataclass(slots=True, eq=False)
+class Ticket:
+    """A request, from its sending to its verdict."""
+
+    line: Line
+    step: int
+    id: int
+    legal: tuple[Action, ...]
+    asked: int
+    deadline: int
+    is_open: bool = True
+    verdict: VerdictName = "silent"
+    answered: int | None = None
+    said: str | None = None
+    action: Action | None = None
+    """The answer, if it was legal and in time."""
+    copies: tuple[int, ...] = ()
+    closed: int = 0
+    filed: bool = False
+    """Its hand's timeline is written, so nothing more can be added to it."""

@@ -1,0 +1,45 @@
+"""One table: a dealer and four seat actors, joined by channels and held by one nursery."""
+
+import math
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import trio
+
+from seats.actor import SeatActor
+from seats.messages import ToDealer, ToSeat
+from table.clocks import SeatClock, let_seats_catch_up
+from table.dealer import Dealer
+from table.desk import Desk
+from table.lines import Line
+from table.logs import TableLog
+from table.loops import lone_errors
+from table.settings import TableSettings, TimeControl
+
+
+@asynccontextmanager
+async def open_table(
+    actors: Sequence[SeatActor],
+    settings: TableSettings,
+    *,
+    controls: Sequence[TimeControl] | None = None,
+    name: int | str = 1,
+) -> AsyncIterator[Dealer]:
+    """The calling task becomes the dealer. `controls` gives each actor a time of its own.
+
+    Leaving the block, by cancellation too, ends every task that the table started.
+    """
+    # Unbounded, so that neither side ever waits on the other: a request at a time bounds them.
+    to_dealer, mail = trio.open_memory_channel[ToDealer](math.inf)
+    log = TableLog(settings, name)
+    with lone_errors():
+        async with trio.open_nursery() as nursery:
+            lines: list[Line] = []
+            for actor, control in zip(actors, controls or [settings] * 4, strict=True):
+                to_seat, inbox = trio.open_memory_channel[ToSeat](math.inf)
+                nursery.start_soon(actor.run, len(lines), inbox, to_dealer, control.startup)
+                wishes = actor.hears_events, actor.hears_verdicts, actor.tracks_copies
+                lines.append(Line(to_seat, SeatClock(control), *wishes))
+            yield Dealer(Desk(lines, mail, settings, log), settings.window, log)
+            await let_seats_catch_up()
+            nursery.cancel_scope.cancel()
