@@ -229,6 +229,7 @@ def test_6_an_added_kong_opens_a_window_for_wins_alone():
     game = added_kong("taiwan")
     assert choices(game) == {"S": ["win", "pass"]}
     assert game.offer == (Seat.W, Tile("3s"), True)
+    assert game.view("S").unseen()[Tile("3s")] == 0
 
 
 def test_6_a_robbed_kong_stays_a_pong_and_draws_nothing():
@@ -373,6 +374,11 @@ def after_open_kong(rules, replacements, draws=""):
 
 def test_9_no_self_drawn_win_on_an_open_kongs_replacement(rules):
     assert may(after_open_kong(rules, "6s"), "W", "win") == (rules == "olympiad")
+
+
+def test_9_at_the_olympiad_that_win_scores_as_a_replacement():
+    game = play(after_open_kong("olympiad", "6s"), "W win")
+    assert game.result.wins[0].score.tai == {"自摸": 1, "箭字坎": 1, "槓上開花": 1}
 
 
 def test_9_not_even_after_a_flower_in_between():

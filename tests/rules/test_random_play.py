@@ -79,6 +79,13 @@ def test_games_views_and_results_survive_pickling_and_copying(rules):
             assert hash(twin) == hash(value)
 
 
+def test_a_seat_that_is_not_asked_sees_no_drawn_tile_and_no_window(rules):
+    for game in played(rules, 0)[0]:
+        for seat in set(Seat) - set(game.to_act):
+            view = game.view(seat)
+            assert (view.legal, view.drawn, view.offer) == ((), None, None)
+
+
 def turns_of(games, steps, viewer):
     """Each turn's action, and the answers to it that `viewer` gave or saw granted."""
     turns = []
