@@ -91,6 +91,10 @@ def looks_like_log(text: str) -> bool:
     return bool(_STRAY.search(_plain(text)))
 
 
+def begins_log(line: str) -> bool:
+    return "WIND" in line.upper() and bool(_WIND.match(_plain(line)))
+
+
 def split_logs(text: str) -> Iterator[str]:
     """The text of each log, for `parse_log`. Titles may stand before and between them."""
     text = _plain(text)

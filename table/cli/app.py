@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from table.cli.export import export
 from table.cli.match import match
+from table.cli.replay import replay
 
 app = typer.Typer(
     add_completion=False,
@@ -30,3 +32,5 @@ def tai16(
 
 
 app.command()(match)
+app.command()(replay)
+app.command()(export)

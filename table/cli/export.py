@@ -1,0 +1,61 @@
+"""``tai16 export``."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from table.cli.flags import flag
+from table.cli.output import FAILED_CHECK, fail
+from table.cli.replay import OneHand
+
+
+def export(
+    file: Annotated[
+        Path, typer.Argument(metavar="RUN.db", help="A run, or any other file that replay reads.")
+    ],
+    kind: Annotated[str, flag("FORMAT", "jsonl, csv or olympiad.", "--format")],
+    hand: OneHand = None,
+    out: Annotated[Path | None, flag("FILE", "A new file to write. [default: stdout]")] = None,
+) -> None:
+    """Write a run's hands as JSON Lines, CSV or Olympiad logs."""
+    from rules import RecordError
+    from table.arena.exports import WRITERS
+    from table.arena.sources import read_hands
+
+    kind = kind.lower()
+    if kind not in WRITERS:
+        fail(f"--format: {kind!r} is not one of {', '.join(WRITERS)}")
+    # Without a byte order mark, Excel misreads Chinese.
+    encoding = "utf-8-sig" if kind == "csv" else "utf-8"
+    try:
+        with _new_file(out, encoding) if out else _stdout() as stream:
+            WRITERS[kind](read_hands(file, hand), stream)
+    except RecordError as error:
+        fail(f"{file}: {error}", FAILED_CHECK)
+
+
+@contextmanager
+def _new_file(path: Path, encoding: str) -> Iterator[TextIO]:
+    """A file that is kept only if it is written to the end."""
+    try:
+        file = path.open("x", encoding=encoding, newline="")
+    except FileExistsError:
+        fail(f"{path} already exists, and an export never overwrites")
+    try:
+        with file:
+            yield file
+    except BaseException:
+        path.unlink()
+        raise
+
+
+@contextmanager
+def _stdout() -> Iterator[TextIO]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    yield sys.stdout

@@ -1,0 +1,71 @@
+"""``tai16 replay``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli.flags import flag
+from table.cli.output import FAILED_CHECK, JsonFlag, fail, print_json
+from table.problems import printable
+
+if TYPE_CHECKING:
+    from rules import Result
+    from table.arena.saved import SavedHand
+
+OneHand = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=10**9, help="Only this hand, counted from 1."),
+]
+
+
+def replay(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A run, a JSON Lines export or an Olympiad log.")
+    ],
+    hand: OneHand = None,
+    seat: Annotated[
+        str | None, flag("SEAT", "Tell only what E, S, W or N could know.", "--seat")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check recorded hands against the rules, and tell them."""
+    from rules import RecordError, Seat
+    from rules.notation.story import tell
+    from table.arena.sources import read_hands
+
+    viewer = None if seat is None else Seat(seat)
+    try:
+        for saved in read_hands(file, hand):
+            result = saved.checked_result()
+            if as_json:
+                print_json(_summary(saved, result))
+            else:
+                print(_heading(saved), *tell(saved.record, viewer), "", sep="\n")
+    except RecordError as error:
+        fail(f"{file}: {error}", FAILED_CHECK)
+
+
+def _heading(saved: SavedHand) -> str:
+    names = ", ".join(map(" ".join, zip("ESWN", saved.players or (), strict=False)))
+    return printable(saved.label.capitalize() + (f": {names}" if names else ""))
+
+
+def _summary(saved: SavedHand, result: Result) -> dict[str, object]:
+    from rules.scoring.payments import dealer_tai
+
+    rules, setup, _ = saved.record
+    extra = dealer_tai(setup.streak, rules)
+    wins = [
+        {
+            "seat": win.seat.name,
+            "tai": win.score.tai,
+            "dealer_tai": extra if setup.dealer in (win.seat, *win.payers) else {},
+            "payers": [payer.name for payer in win.payers],
+        }
+        for win in result.wins
+    ]
+    payments = result.payments._asdict()
+    return {"game": saved.game, "hand": saved.number, "wins": wins, "payments": payments}
