@@ -1,0 +1,1 @@
+"""Comparisons for docs/performance.md: a module each, with ``compare(quick)`` yielding rows."""

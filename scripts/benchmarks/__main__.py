@@ -1,0 +1,47 @@
+"""``scripts/bench``."""
+
+import argparse
+import os
+import platform
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+from scripts.benchmarks.report import HEADER
+
+COMPARISONS = ("headless", "shanten", "timed", "greedy", "memory")
+_LIBRARIES = ("trio", "riichienv", "xiangting", "jansou")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench", description="Measure tai16 beside its peers; print a Markdown table."
+    )
+    known = ", ".join(COMPARISONS)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{known}; by default all")
+    parser.add_argument("--quick", action="store_true", help="fewer rounds, shorter memory runs")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        if name not in COMPARISONS:
+            parser.exit(2, f"{name!r} is not a comparison: choose from {known}\n")
+
+    pinning = "pinned to one core" if _pin() else "not pinned to a core"
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    system = f"{platform.system()} {platform.machine()}"
+    print(f"Python {platform.python_version()} on {system}, {pinning}; {libraries}.\n")
+    print(HEADER, flush=True)
+    for name in arguments.names or COMPARISONS:
+        for row in import_module(f"scripts.benchmarks.{name}").compare(arguments.quick):
+            print(row.markdown(), flush=True)
+
+
+def _pin() -> bool:
+    """Keep this process and its children on one core, where the system can."""
+    if sys.platform != "linux":
+        return False
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    return True
+
+
+if __name__ == "__main__":
+    main()

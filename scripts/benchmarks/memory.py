@@ -1,0 +1,32 @@
+"""Whether a match's peak memory grows with its length."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scripts.benchmarks.report import Row, Target
+
+# On Linux a child's peak starts at its parent's size, so a small process stands between.
+_PRINT_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+_UNITS_A_MIB = 2**20 if sys.platform == "darwin" else 2**10
+
+
+def compare(quick: bool) -> Iterator[Row]:
+    long, short = (1_000, 100) if quick else (100_000, 10_000)
+    target = None if quick else Target("at most", 1.2)
+    peaks = _peak(long), _peak(short)
+    yield Row(f"Peak memory, {long:,} / {short:,} hands", "MiB", [peaks], target)
+
+
+def _peak(hands: int) -> float:
+    with TemporaryDirectory() as folder:
+        flags = f"--hands={hands}", "--seed=1", "--jobs=1", f"--out={Path(folder, 'run.db')}"
+        match = sys.executable, "-P", "-m", "table.cli", "match", *flags
+        peak = subprocess.check_output([sys.executable, "-S", "-c", _PRINT_PEAK, *match])
+    return int(peak) / _UNITS_A_MIB
