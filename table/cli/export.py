@@ -1,9 +1,8 @@
 """``tai16 export``."""
 
-import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -11,7 +10,7 @@ import typer
 
 from table.cli.flags import flag
 from table.cli.output import FAILED_CHECK, fail
-from table.cli.replay import OneHand
+from table.cli.replay import OneHand, print_in_utf8
 
 
 def export(
@@ -27,13 +26,14 @@ def export(
     from table.arena.exports import WRITERS
     from table.arena.sources import read_hands
 
+    print_in_utf8()
     kind = kind.lower()
     if kind not in WRITERS:
         fail(f"--format: {kind!r} is not one of {', '.join(WRITERS)}")
     # Without a byte order mark, Excel misreads Chinese.
     encoding = "utf-8-sig" if kind == "csv" else "utf-8"
     try:
-        with _new_file(out, encoding) if out else _stdout() as stream:
+        with _new_file(out, encoding) if out else nullcontext(sys.stdout) as stream:
             WRITERS[kind](read_hands(file, hand), stream)
     except RecordError as error:
         fail(f"{file}: {error}", FAILED_CHECK)
@@ -52,10 +52,3 @@ def _new_file(path: Path, encoding: str) -> Iterator[TextIO]:
     except BaseException:
         path.unlink()
         raise
-
-
-@contextmanager
-def _stdout() -> Iterator[TextIO]:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
-    yield sys.stdout

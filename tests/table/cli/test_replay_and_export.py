@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 import sqlite3
@@ -96,6 +97,14 @@ def test_csv_adds_up_to_the_standings_and_holds_no_formula(match, export):
             totals[name] = totals.get(name, 0) + int(row[f"payment_{seat}"])
     assert totals == {p.name.replace("@", "'@"): p.score for p in match.players}
     assert sum(not row["winner"] for row in rows) == match.draws
+
+
+def test_chinese_is_printed_whatever_the_locale(tai16, match, monkeypatch):
+    printed = io.BytesIO()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", io.TextIOWrapper(printed, encoding="ascii"))
+        assert tai16("replay", match.path, "--hand", 1)[0] == 0
+        assert "阿明".encode() in printed.getvalue()
 
 
 def test_a_seat_sees_one_hand_dealt(tai16, match):
