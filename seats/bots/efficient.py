@@ -1,11 +1,18 @@
 from rules import Action, Hand, shanten, useful_tiles
 from rules.actions import PASS, WIN
-from rules.tiles import RANKS, TILES
+from rules.tiles import TILES, Tile
 from seats.bots._lookahead import hands_after
 from seats.messages import Request
 
-# The nearer a tile is to the middle of its suit, the more runs it can join.
-_WORTH = tuple(0 if t.is_honour else min(t.rank, RANKS + 1 - t.rank, 3) for t in TILES)
+
+def _partners(tile: Tile) -> list[Tile]:
+    """The kinds that go with a tile. Those that make a pair or a two-sided wait count twice."""
+    reach = 0 if tile.is_honour else 2
+    near = [other for other in TILES if other.suit == tile.suit and abs(other - tile) <= reach]
+    return near + [other for other in near if abs(other - tile) <= 1]
+
+
+_PARTNERS = [_partners(tile) for tile in TILES]
 
 
 class Efficient:
@@ -25,11 +32,16 @@ class Efficient:
             return PASS
         unseen = view.unseen()
 
-        def promise(option: tuple[Action, Hand]) -> tuple[bool, int, int]:
+        def promise(option: tuple[Action, Hand]) -> tuple[int, ...]:
             action, hand = option
-            useful = sum([unseen[tile] for tile in useful_tiles(hand)])
-            worth = _WORTH[action.tile] if action.kind == "discard" else 0
-            return action.kind == "kong", useful, -worth
+            useful = useful_tiles(hand)
+            # Ties go to tiles that can be ponged from any seat, then to dropping the loneliest.
+            return (
+                action.kind == "kong",
+                sum([unseen[tile] for tile in useful]),
+                sum([unseen[tile] for tile in useful if hand.counts[tile] >= 2]),
+                0 if view.offer else -sum([unseen[tile] for tile in _PARTNERS[action.tile]]),
+            )
 
         nearest = [(action, hand) for distance, action, hand in options if distance == least]
         return max(nearest, key=promise)[0]
