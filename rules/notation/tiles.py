@@ -47,7 +47,7 @@ def parse_tiles(tiles: Tiles) -> tuple[Tile, ...]:
         return tuple(tile for token in _TOKEN.finditer(text) for tile in _read(token))
     if not isinstance(tiles, Iterable):
         raise ValueError(f"{tiles!r} is not a list of tiles")
-    return tuple(parse_tile(tile) for tile in tiles)
+    return tuple([tile if type(tile) is Tile else parse_tile(tile) for tile in tiles])
 
 
 def parse_tile(tile: Tile | str | int) -> Tile:

@@ -1,5 +1,6 @@
 """The ``tai16`` command. Each command imports what it needs only when it runs."""
 
+import io
 import os
 import sys
 
@@ -11,6 +12,9 @@ from table.problems import one_line
 
 
 def main() -> None:
+    # Patterns have Chinese names, whatever the locale. Line ends stay as written, for CSV.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:
         status = app(prog_name="tai16", standalone_mode=False)
         sys.stdout.flush()

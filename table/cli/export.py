@@ -10,7 +10,7 @@ import typer
 
 from table.cli.flags import flag
 from table.cli.output import FAILED_CHECK, fail
-from table.cli.replay import OneHand, print_in_utf8
+from table.cli.replay import OneHand
 
 
 def export(
@@ -26,7 +26,6 @@ def export(
     from table.arena.exports import WRITERS
     from table.arena.sources import read_hands
 
-    print_in_utf8()
     kind = kind.lower()
     if kind not in WRITERS:
         fail(f"--format: {kind!r} is not one of {', '.join(WRITERS)}")

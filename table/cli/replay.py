@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,7 +36,6 @@ def replay(
     from rules.notation.story import tell
     from table.arena.sources import read_hands
 
-    print_in_utf8()
     viewer = None if seat is None else Seat(seat)
     try:
         for saved in read_hands(file, hand):
@@ -49,12 +46,6 @@ def replay(
                 print(_heading(saved), *tell(saved.record, viewer), "", sep="\n")
     except RecordError as error:
         fail(f"{file}: {error}", FAILED_CHECK)
-
-
-def print_in_utf8() -> None:
-    """Patterns have Chinese names, whatever the locale. Line ends stay as written, for CSV."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
 
 
 def _heading(saved: SavedHand) -> str:
