@@ -1,6 +1,7 @@
 """The seat actor: one task that reads its inbox and answers the dealer."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 
 import trio
 
@@ -36,20 +37,25 @@ class SeatActor(ABC):
         dealer: trio.MemorySendChannel[ToDealer],
         startup: float,
     ) -> None:
-        """Serve until cancelled. Cancelling also ends all that the seat has started."""
+        """Serve until the inbox closes. That, or cancelling, ends all that the seat has started."""
         self._sender, self._dealer, self.startup = sender, dealer, startup
         async with trio.open_nursery() as self.nursery:
-            while True:
-                message = await inbox.receive()
-                # Read on without yielding, or a slow neighbour could run before the request.
-                while type(message) is not Request:
-                    await self._hear(message)  # type: ignore[arg-type]
-                    try:
-                        message = inbox.receive_nowait()
-                    except trio.WouldBlock:
-                        break
-                else:
-                    self.take_request(message)
+            with suppress(trio.EndOfChannel):
+                await self._serve(inbox)
+            self.nursery.cancel_scope.cancel()
+
+    async def _serve(self, inbox: trio.MemoryReceiveChannel[ToSeat]) -> None:
+        while True:
+            message = await inbox.receive()
+            # Read on without yielding, or a slow neighbour could run before the request.
+            while type(message) is not Request:
+                await self._hear(message)  # type: ignore[arg-type]
+                try:
+                    message = inbox.receive_nowait()
+                except trio.WouldBlock:
+                    break
+            else:
+                self.take_request(message)
 
     async def _hear(self, notice: Notice) -> None:
         await self.take_notice(notice)
@@ -69,5 +75,8 @@ class SeatActor(ABC):
     ) -> None:
         self._dealer.send_nowait(Answer(self._sender, request_id, action, stamp, copies))
 
-    def crash(self, why: str, *, gone: bool = False, stamp: int | None = None) -> None:
-        self._dealer.send_nowait(Crash(self._sender, why, now() if stamp is None else stamp, gone))
+    def crash(
+        self, why: str, *, gone: bool = False, over_notice: bool = False, stamp: int | None = None
+    ) -> None:
+        stamp = now() if stamp is None else stamp
+        self._dealer.send_nowait(Crash(self._sender, why, stamp, gone, over_notice))

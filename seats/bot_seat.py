@@ -90,7 +90,7 @@ class BotSeat(SeatActor):
                     with trio.fail_after(self.startup):
                         await pending
             except BOT_ERRORS as error:
-                self.crash(describe(error))
+                self.crash(describe(error), over_notice=True)
 
 
 def as_text(said: object) -> str:

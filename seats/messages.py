@@ -71,6 +71,8 @@ class Crash(NamedTuple):
     stamp: int
     gone: bool = False
     """Whether the seat can answer nothing more in this hand."""
+    over_notice: bool = False
+    """Whether it was a notice that failed, so that an open request may still be answered."""
 
 
 ToSeat = HandStart | Request | Event | Verdict | HandEnd

@@ -17,6 +17,7 @@ from seats.stamps import SECOND, clock_is_virtual, now
 from table.clocks import let_seats_catch_up
 from table.lines import Line, Ticket
 from table.logs import TableLog
+from table.problems import printable
 from table.settings import FaultPolicy, TableSettings
 from table.timeline import Exchange, Fault, FaultKind, Stray, Timeline, VerdictName
 
@@ -201,7 +202,8 @@ class Desk:
 
     def _take_crash(self, line: Line, crash: Crash) -> None:
         ticket = line.latest
-        if ticket and ticket.is_open:
+        plays_on = crash.over_notice and self._policies["crash"] == "default-move"
+        if ticket and ticket.is_open and not plays_on:
             if self.in_time(ticket, crash.stamp):
                 self._settle(ticket)
             else:
@@ -220,7 +222,7 @@ class Desk:
         self._fault(ticket.line, "timeout", ticket.deadline, f"no answer within {allowed:g} s")
 
     def _fault(self, line: Line, kind: FaultKind, stamp: int, detail: str) -> None:
-        policy = self._policies[kind]
+        policy, detail = self._policies[kind], printable(detail)
         line.taken_over |= policy == "takeover"
         line.condemned |= policy == "dead-hand"
         self._faults.append(Fault(self.step, line.seat, self._since_deal(stamp), kind, detail))

@@ -8,7 +8,7 @@ import trio
 
 from seats.actor import SeatActor
 from seats.messages import ToDealer, ToSeat
-from table.clocks import SeatClock, let_seats_catch_up
+from table.clocks import SeatClock
 from table.dealer import Dealer
 from table.desk import Desk
 from table.lines import Line
@@ -41,5 +41,6 @@ async def open_table(
                 wishes = actor.hears_events, actor.hears_verdicts, actor.tracks_copies
                 lines.append(Line(to_seat, SeatClock(control), *wishes))
             yield Dealer(Desk(lines, mail, settings, log), settings.window, log)
-            await let_seats_catch_up()
-            nursery.cancel_scope.cancel()
+            # Each seat ends once it has dealt with its last notice.
+            for line in lines:
+                line.inbox.close()
