@@ -1,6 +1,7 @@
 """The seat actor: one task that reads its inbox and answers the dealer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -34,11 +35,11 @@ class SeatActor(ABC):
         self,
         sender: int,
         inbox: trio.MemoryReceiveChannel[ToSeat],
-        dealer: trio.MemorySendChannel[ToDealer],
+        send: Callable[[ToDealer], None],
         startup: float,
     ) -> None:
         """Serve until the inbox closes. That, or cancelling, ends all that the seat has started."""
-        self._sender, self._dealer, self.startup = sender, dealer, startup
+        self._sender, self._send, self.startup = sender, send, startup
         async with trio.open_nursery() as self.nursery:
             with suppress(trio.EndOfChannel):
                 await self._serve(inbox)
@@ -59,8 +60,8 @@ class SeatActor(ABC):
 
     async def _hear(self, notice: Notice) -> None:
         await self.take_notice(notice)
-        if type(notice) is HandStart:
-            self._dealer.send_nowait(Ready(self._sender))
+        if type(notice) in (HandStart, HandEnd):
+            self._send(Ready(self._sender))
 
     @abstractmethod
     def take_request(self, request: Request) -> None:
@@ -73,10 +74,10 @@ class SeatActor(ABC):
     def answer(
         self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = ()
     ) -> None:
-        self._dealer.send_nowait(Answer(self._sender, request_id, action, stamp, copies))
+        self._send(Answer(self._sender, request_id, action, stamp, copies))
 
     def crash(
         self, why: str, *, gone: bool = False, over_notice: bool = False, stamp: int | None = None
     ) -> None:
         stamp = now() if stamp is None else stamp
-        self._dealer.send_nowait(Crash(self._sender, why, stamp, gone, over_notice))
+        self._send(Crash(self._sender, why, stamp, gone, over_notice))

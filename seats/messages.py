@@ -32,7 +32,7 @@ class Request(NamedTuple):
     bank: float
     """Seconds more that it may take."""
     asked: int
-    """A stamp of the table's clock, as is `deadline`."""
+    """For the seat actor: a stamp of the table's clock, as is `deadline`."""
     deadline: int
 
 
@@ -52,7 +52,7 @@ class HandEnd(NamedTuple):
 
 
 class Ready(NamedTuple):
-    """The seat has dealt with `HandStart`, so no request is charged for that."""
+    """The seat has dealt with the start or end of a hand, so no request is charged for that."""
 
     sender: int
 

@@ -1,12 +1,13 @@
 """The clocks that a table runs on, and each seat's share of time."""
 
+import math
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import trio
 from trio.testing import MockClock, wait_all_tasks_blocked
 
-from seats.stamps import clock_is_virtual, micros
+from seats.stamps import SECOND, clock_is_virtual, micros
 from table.settings import TimeControl
 
 T = TypeVar("T")
@@ -23,6 +24,35 @@ async def let_seats_catch_up() -> None:
         await wait_all_tasks_blocked()
     else:
         await trio.lowlevel.checkpoint()
+
+
+class Ring:
+    """The alarm's message. It may come before any deadline, so look at the time."""
+
+
+class Alarm:
+    """One timer for all of a table's deadlines.
+
+    A timer for each request would cost a sixth of the table's time. This one is moved only to
+    ring sooner, and is set again after it has rung.
+    """
+
+    def __init__(self, ring: Callable[[Ring], None]) -> None:
+        self._ring = ring
+        self._due = math.inf
+        self._timer = trio.CancelScope()
+
+    def ring_by(self, stamp: int) -> None:
+        if stamp < self._due:
+            self._due = stamp
+            self._timer.deadline = stamp / SECOND
+
+    async def run(self) -> None:
+        while True:
+            with self._timer:
+                await trio.sleep_forever()
+            self._due, self._timer = math.inf, trio.CancelScope()
+            self._ring(Ring())
 
 
 class SeatClock:

@@ -45,7 +45,7 @@ class Dealer:
         await self.start(game, players, seeds, scores, label)
         while not self.game.over:
             await self.play_step()
-        return self.finish()
+        return await self.finish()
 
     async def start(
         self,
@@ -93,12 +93,13 @@ class Dealer:
             events = events[1:]
         desk.publish(events)
 
-    def finish(self) -> PlayedHand:
-        game = self.game
-        timeline = self.desk.close_hand()
+    async def finish(self) -> PlayedHand:
+        game, desk = self.game, self.desk
         melds = game.view(Seat.E).melds
-        for line in self.desk.seated:
-            line.inbox.send_nowait(HandEnd(tuple(line.unheard), game.result, melds))
+        await desk.announce(
+            [HandEnd(tuple(line.unheard), game.result, melds) for line in desk.seated]
+        )
+        timeline = desk.close_hand()
         self._log.hand_ends(game.result)
         return PlayedHand(Record(game.rules, game.setup, tuple(self._moves)), game.result, timeline)
 

@@ -12,9 +12,9 @@ from rules import Action, Event, Seat, View
 from rules.actions import PASS
 from rules.copies import CopyTracker
 from rules.events import SECRET_KINDS
-from seats.messages import Answer, Crash, HandStart, Request, ToDealer, Verdict
+from seats.messages import Answer, Crash, HandEnd, HandStart, Ready, Request, ToDealer, Verdict
 from seats.stamps import SECOND, clock_is_virtual, now
-from table.clocks import let_seats_catch_up
+from table.clocks import Alarm, Ring, let_seats_catch_up
 from table.lines import Line, Ticket
 from table.logs import TableLog
 from table.problems import printable
@@ -30,11 +30,12 @@ class Desk:
     def __init__(
         self,
         lines: Sequence[Line],
-        mail: trio.MemoryReceiveChannel[ToDealer],
+        mail: trio.MemoryReceiveChannel[ToDealer | Ring],
+        alarm: Alarm,
         settings: TableSettings,
         log: TableLog,
     ) -> None:
-        self.lines, self._mail, self._log = lines, mail, log
+        self.lines, self._mail, self._alarm, self._log = lines, mail, alarm, log
         self._policies: dict[FaultKind, FaultPolicy] = {
             "timeout": settings.on_timeout,
             "illegal": settings.on_illegal,
@@ -56,10 +57,16 @@ class Desk:
         self.step, self.began = 0, now()
         for line, start in zip(self.seated, starts, strict=True):
             line.sit(start.seat)
-            line.inbox.send_nowait(start)
+        await self.announce(starts)
+        self.began = now()
+
+    async def announce(self, notices: Sequence[HandStart | HandEnd]) -> None:
+        """Give each seat its notice, and wait until all have dealt with it."""
+        for line, notice in zip(self.seated, notices, strict=True):
+            line.ready = False
+            line.inbox.send_nowait(notice)
         while not all(line.ready for line in self.lines):
             self._take(await self._mail.receive())
-        self.began = now()
 
     def close_hand(self) -> Timeline:
         began = self.began
@@ -111,10 +118,11 @@ class Desk:
         """Take in answers until every request is settled, or until `decided` withdraws the rest."""
         waiting = self._open
         while waiting:
-            deadline = min([ticket.deadline for ticket in waiting])
-            with trio.CancelScope(deadline=deadline / SECOND) as timer:
-                self._take(await self._mail.receive())
-            if self._virtual or decided or timer.cancelled_caught:
+            for ticket in waiting:
+                self._alarm.ring_by(ticket.deadline)
+            message = await self._mail.receive()
+            self._take(message)
+            if self._virtual or decided or type(message) is Ring:
                 await self._take_all_until_now()
             if decided and waiting and decided():
                 for ticket in waiting:
@@ -123,9 +131,9 @@ class Desk:
 
     async def wait_until(self, stamp: int) -> None:
         """Let time pass with no request open, still taking in what arrives."""
-        with trio.CancelScope(deadline=stamp / SECOND):
-            while True:
-                self._take(await self._mail.receive())
+        while now() < stamp:
+            self._alarm.ring_by(stamp)
+            self._take(await self._mail.receive())
         await self._take_all_until_now()
 
     def conclude(self, tickets: Iterable[Ticket], granted: Sequence[Seat]) -> None:
@@ -149,14 +157,13 @@ class Desk:
     def in_time(ticket: Ticket, stamp: int) -> bool:
         return stamp < ticket.deadline
 
-    def _take(self, message: ToDealer) -> None:
-        line = self.lines[message.sender]
+    def _take(self, message: ToDealer | Ring) -> None:
         if type(message) is Answer:
-            self._take_answer(line, message)
+            self._take_answer(self.lines[message.sender], message)
         elif type(message) is Crash:
-            self._take_crash(line, message)
-        else:
-            line.ready = True
+            self._take_crash(self.lines[message.sender], message)
+        elif type(message) is Ready:
+            self.lines[message.sender].ready = True
 
     def _take_answer(self, line: Line, answer: Answer) -> None:
         ticket = line.latest

@@ -34,7 +34,7 @@ class Line:
 
     def sit(self, seat: Seat) -> None:
         self.seat, self.strays = seat, 0
-        self.ready = self.taken_over = self.condemned = False
+        self.taken_over = self.condemned = False
         self.unheard.clear()
         self.clock.reset()
 

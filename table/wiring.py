@@ -8,7 +8,7 @@ import trio
 
 from seats.actor import SeatActor
 from seats.messages import ToDealer, ToSeat
-from table.clocks import SeatClock
+from table.clocks import Alarm, Ring, SeatClock
 from table.dealer import Dealer
 from table.desk import Desk
 from table.lines import Line
@@ -30,17 +30,21 @@ async def open_table(
     Leaving the block, by cancellation too, ends every task that the table started.
     """
     # Unbounded, so that neither side ever waits on the other: a request at a time bounds them.
-    to_dealer, mail = trio.open_memory_channel[ToDealer](math.inf)
-    log = TableLog(settings, name)
+    to_dealer, mail = trio.open_memory_channel[ToDealer | Ring](math.inf)
+    log, alarm = TableLog(settings, name), Alarm(to_dealer.send_nowait)
     with lone_errors():
-        async with trio.open_nursery() as nursery:
-            lines: list[Line] = []
-            for actor, control in zip(actors, controls or [settings] * 4, strict=True):
-                to_seat, inbox = trio.open_memory_channel[ToSeat](math.inf)
-                nursery.start_soon(actor.run, len(lines), inbox, to_dealer, control.startup)
-                wishes = actor.hears_events, actor.hears_verdicts, actor.tracks_copies
-                lines.append(Line(to_seat, SeatClock(control), *wishes))
-            yield Dealer(Desk(lines, mail, settings, log), settings.window, log)
-            # Each seat ends once it has dealt with its last notice.
-            for line in lines:
-                line.inbox.close()
+        async with trio.open_nursery() as table:
+            table.start_soon(alarm.run)
+            async with trio.open_nursery() as seats:
+                lines: list[Line] = []
+                for actor, control in zip(actors, controls or [settings] * 4, strict=True):
+                    to_seat, inbox = trio.open_memory_channel[ToSeat](math.inf)
+                    seats.start_soon(
+                        actor.run, len(lines), inbox, to_dealer.send_nowait, control.startup
+                    )
+                    wishes = actor.hears_events, actor.hears_verdicts, actor.tracks_copies
+                    lines.append(Line(to_seat, SeatClock(control), *wishes))
+                yield Dealer(Desk(lines, mail, alarm, settings, log), settings.window, log)
+                for line in lines:
+                    line.inbox.close()
+            table.cancel_scope.cancel()

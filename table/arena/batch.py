@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules import Game
 from rules.rng import derive_seed
-from table.arena.entrants import Entrant
+from table.arena.entrants import Entrant, seat_actors
 from table.arena.schedule import deal, fixture
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, Place, to_rows
@@ -27,7 +27,7 @@ class Batch(NamedTuple):
 async def play_batch(batch: Batch, deliver: Deliver) -> None:
     settings, seed = batch.settings, batch.settings.seed
     assert seed is not None
-    actors = [entrant.actor(settings) for entrant in batch.entrants]
+    actors = seat_actors(batch.entrants, settings)
     dealt: dict[int, Game] = {}
     async with open_table(actors, settings, name=batch.share + 1) as dealer:
         for number in batch.numbers:

@@ -1,6 +1,7 @@
 """Who plays: a name, and the way to put that bot in a seat."""
 
 from collections.abc import Mapping, Sequence
+from inspect import iscoroutinefunction
 from typing import NamedTuple
 
 from seats import Bot, make_bot
@@ -8,6 +9,7 @@ from seats.actor import SeatActor
 from seats.bot_seat import BotSeat
 from seats.spec import BotSpec
 from seats.think import think_model
+from seats.threaded import Threaded
 from table.settings import TableSettings
 
 Bots = Sequence[str | Bot] | Mapping[str, str | Bot]
@@ -25,9 +27,23 @@ class Entrant(NamedTuple):
     def spec(self) -> str | None:
         return self.bot if isinstance(self.bot, str) else None
 
-    def actor(self, settings: TableSettings) -> SeatActor:
-        bot = make_bot(self.bot) if isinstance(self.bot, str) else self.bot
-        return BotSeat(bot, think_model(settings.think) if settings.think else None)
+    @property
+    def needs_free_loop(self) -> bool:
+        """Whether its answers would be stamped late if another seat held up the loop."""
+        return not isinstance(self.bot, str) and iscoroutinefunction(self.bot.act)
+
+
+def seat_actors(entrants: Sequence[Entrant], settings: TableSettings) -> list[SeatActor]:
+    think = think_model(settings.think) if settings.think else None
+    keep_loop_free = settings.clock == "real" and any(e.needs_free_loop for e in entrants)
+
+    def actor(entrant: Entrant) -> SeatActor:
+        if isinstance(entrant.bot, str):
+            return BotSeat(make_bot(entrant.bot), think)
+        blocks = keep_loop_free and not entrant.needs_free_loop
+        return BotSeat(Threaded(entrant.bot) if blocks else entrant.bot, think)
+
+    return [actor(entrant) for entrant in entrants]
 
 
 def enter(bots: Bots) -> list[Entrant]:

@@ -11,6 +11,8 @@ from seats import HandEnd, HandStart, Verdict, make_bot
 from seats.bot_seat import BotSeat
 from seats.stamps import SECOND
 from seats.think import think_model
+from table.arena.entrants import enter, seat_actors
+from table.settings import TableSettings
 from tests.table.scripted import each_scheduling, play
 
 
@@ -82,10 +84,17 @@ def test_a_slow_plain_bot_costs_no_other_its_claim(west, window):
         assert outcome.verdicts("N") == ["late"]
 
 
-@pytest.mark.xfail(strict=True, reason="an async bot's time runs on while a plain bot blocks")
 def test_a_slow_plain_bot_costs_no_async_bot_its_claim():
-    slow = Plain(lambda request: time.sleep(0.08) or "win")
-    assert play(W=Sleeper(0), N=slow, virtual=False, claim=0.06, steps=2).granted == ["W pong"]
+    slow = Plain(lambda request: time.sleep(0.4) or "win")
+    actors = seat_actors(enter(["dummy", "dummy", Sleeper(0), slow]), TableSettings())
+    outcome = play(virtual=False, claim=0.3, steps=2, **dict(zip("ESWN", actors, strict=True)))
+    assert (outcome.granted, outcome.faults) == (["W pong"], ["N timeout"])
+
+
+def test_a_crash_over_the_end_of_a_hand_belongs_to_that_hand():
+    bot = Plain(lambda request: request.view.default_action())
+    bot.on_hand_end = lambda end: 1 / 0
+    assert play(S=bot).faults == ["S crash"]
 
 
 async def divide_later(request):

@@ -130,7 +130,7 @@ async def test_a_table_leaves_no_task_behind(cancelled, autojump_clock):
     actors = [Scripted(say("pass", 1000)) for _ in Seat]
     with trio.move_on_after(1 if cancelled else 100) as scope:
         async with open_table(actors, TableSettings()) as dealer:
-            assert tasks() == before + 4
+            assert tasks() == before + 5  # the seats and the alarm
             await dealer.play_hand(RACE)
     assert scope.cancelled_caught == cancelled
     assert tasks() == before
