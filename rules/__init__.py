@@ -5,7 +5,9 @@ docs/python.md describes each name. Everything not in ``__all__`` is private.
 
 from rules.actions import Action, IllegalActionError
 from rules.chairs import Seat
+from rules.description import DESCRIPTION
 from rules.events import Event
+from rules.full_game import FullGame
 from rules.game import Game
 from rules.melds import Meld
 from rules.options import Rules
@@ -17,8 +19,10 @@ from rules.tiles import Tile
 from rules.view import View
 
 __all__ = [
+    "DESCRIPTION",
     "Action",
     "Event",
+    "FullGame",
     "Game",
     "Hand",
     "IllegalActionError",

@@ -3,8 +3,9 @@
 The checks go back to the tiles themselves, and do not trust what the reducer has cached.
 """
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, chain
 
 from rules.actions import PASS, WIN
 from rules.chairs import FOLLOWERS, SEATS, Seat
@@ -12,11 +13,13 @@ from rules.game import Game
 from rules.melds import Meld
 from rules.shapes.hand import hand_of
 from rules.shapes.readings import readings
-from rules.shapes.shanten import is_complete
+from rules.shapes.shanten import is_complete, shanten
 from rules.state import State
 from rules.tiles import ALL_TILES, COPIES, FLOWERS, HAND_SIZE, TILES, Tile, starts_run
 from rules.view import Offer
 from rules.wall import DEAD_WALL
+
+_ONE_OF = {tile: 1 << 8 * tile for tile in ALL_TILES}.__getitem__
 
 
 class InvariantError(AssertionError):
@@ -29,6 +32,7 @@ def check_invariants(game: Game, before: Game | None = None) -> None:
     faults = chain(
         _tile_faults(state),
         _seat_faults(state),
+        () if before and _same_melds(before._state, state) else _meld_faults(state),
         _result_faults(state) if game.over else _choice_faults(state),
         _step_faults(before._state, state) if before else (),
     )
@@ -36,17 +40,31 @@ def check_invariants(game: Game, before: Game | None = None) -> None:
         raise InvariantError(f"{fault}, in {game!r}")
 
 
+def _census(tiles: Iterable[Tile]) -> int:
+    """Counts as one number with a byte for each kind, which is quick to add and compare."""
+    return sum(map(_ONE_OF, tiles))
+
+
+@lru_cache(maxsize=8)
+def _running_census(wall: tuple[Tile, ...]) -> list[int]:
+    return list(accumulate(map(_ONE_OF, wall), initial=0))
+
+
 def _tile_faults(state: State) -> Iterator[str]:
-    tiles: list[Tile] = []
-    for player, discards, flowers in zip(state.players, state.discards, state.flowers, strict=True):
-        tiles += chain(player.hand, discards, flowers, *(meld.tiles for meld in player.melds))
-    tiles += _tile_in_the_air(state)
-    wall = state.setup.wall
-    dead = len(wall) - len(tiles) - state.live
-    tiles += wall[state.front : state.back + 1]
-    if sorted(tiles) != sorted(wall):
-        tile = next(tile for tile in ALL_TILES if tiles.count(tile) != wall.count(tile))
-        yield f"there are {tiles.count(tile)} of {tile}, not {wall.count(tile)}"
+    up_to = _running_census(state.setup.wall)
+    shown = [*chain(*state.discards, *state.flowers), *_tile_in_the_air(state)]
+    census = held = 0
+    for player in state.players:
+        census += int.from_bytes(player.hand.counts, "little")
+        held += len(player.hand)
+        for meld in player.melds:
+            shown += meld.tiles
+    census += _census(shown) + up_to[min(state.back + 1, len(up_to) - 1)] - up_to[state.front]
+    if census != up_to[-1]:
+        found, wall = census.to_bytes(len(ALL_TILES), "little"), state.setup.wall
+        tile = next(tile for tile in ALL_TILES if found[tile] != wall.count(tile))
+        yield f"there are {found[tile]} of {tile}, not {wall.count(tile)}"
+    dead = len(state.setup.wall) - held - len(shown) - state.live
     if state.live < 0 or dead != DEAD_WALL:
         yield f"the dead wall has {dead + min(state.live, 0)} tiles, not {DEAD_WALL}"
 
@@ -67,6 +85,19 @@ def _seat_faults(state: State) -> Iterator[str]:
         size = len(player.hand) + 3 * len(player.melds)
         if size != HAND_SIZE + _holds_extra_tile(state, seat):
             yield f"{seat} has a hand of {size} tiles"
+
+
+def _same_melds(before: State, after: State) -> bool:
+    """Then they were checked in the position before."""
+    return (
+        after.result is None
+        and before.melds_seen_by is after.melds_seen_by
+        and [p.melds for p in before.players] == [p.melds for p in after.players]
+    )
+
+
+def _meld_faults(state: State) -> Iterator[str]:
+    for seat, player in zip(SEATS, state.players, strict=True):
         for meld in player.melds:
             if not _is_set(meld):
                 yield f"{seat}'s {meld} is no such set"
@@ -109,8 +140,9 @@ def _choice_faults(state: State) -> Iterator[str]:
             yield f"{seat} is offered {min(forbidden)}, which is not allowed now"
         counts = state.players[seat].hand.counts
         for action in legal:
-            if not all(counts[tile] for tile in action.tiles):
-                yield f"{seat} is offered {action} without the tiles"
+            for tile in action.tiles:
+                if not counts[tile]:
+                    yield f"{seat} is offered {action} without the tiles"
 
 
 def _kinds_allowed(state: State, seat: Seat) -> set[str]:
@@ -144,7 +176,8 @@ def _may_self_draw(state: State) -> bool:
 def _may_claim_win(state: State, seat: Seat, offer: Offer) -> bool:
     if _is_barred(state, seat) or (offer.robbing and not state.rules.robbing_kong):
         return False
-    return is_complete(state.players[seat].hand.plus(offer.tile))
+    hand = state.players[seat].hand
+    return shanten(hand) == 0 and is_complete(hand.plus(offer.tile))
 
 
 def _result_faults(state: State) -> Iterator[str]:
@@ -187,5 +220,7 @@ def _step_faults(before: State, after: State) -> Iterator[str]:
                     yield f"{other} was not asked about its win on {event}"
     if (front, back) != (after.front, after.back):
         yield "the wall and the events disagree on how many tiles were drawn"
-    if any(before.dead_hands[seat] and not after.dead_hands[seat] for seat in SEATS):
+    if True in before.dead_hands and any(
+        before.dead_hands[seat] and not after.dead_hands[seat] for seat in SEATS
+    ):
         yield "a dead hand has come back"

@@ -5,6 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.scoring.names import pattern_name
+from rules.scoring.patterns import BY_NAME
+
+_CHOICES = {
+    "deal": ("fours", "blocks"),
+    "seat_wind": ("dice", "chair"),
+    "winners": ("nearest", "all"),
+}
+_MOST_POINTS = 1_000_000
+_MOST_TAI = 10_000
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
@@ -25,7 +36,25 @@ class Rules:
     per_tai: int = 500
     cap: int = 81
     tai: tuple[tuple[str, int], ...] = ()
-    """Patterns, by their Chinese names, whose value differs from the table's. 0 turns one off."""
+    """Patterns, by any of their names, whose value differs from the table's. 0 turns one off."""
+
+    def __post_init__(self) -> None:
+        for option, choices in _CHOICES.items():
+            if getattr(self, option) not in choices:
+                raise ValueError(f"{option} must be {' or '.join(choices)}")
+        _check_range("base", self.base, _MOST_POINTS)
+        _check_range("per_tai", self.per_tai, _MOST_POINTS)
+        _check_range("cap", self.cap, _MOST_TAI)
+        values: dict[str, int] = {}
+        for spelling, value in dict(self.tai).items():
+            _check_range(spelling, value, _MOST_TAI)
+            if values.setdefault(name := pattern_name(spelling), value) != value:
+                raise ValueError(f"{spelling} is {name}, which already has another value")
+        # In one form, so that equal rules compare as equal.
+        changed = [
+            (n, values[n]) for n, row in BY_NAME.items() if values.get(n, row.tai) != row.tai
+        ]
+        object.__setattr__(self, "tai", tuple(changed))
 
     @staticmethod
     def preset(name: str) -> Rules:
@@ -34,6 +63,11 @@ class Rules:
             return PRESETS[name.lower()]
         except (KeyError, AttributeError):
             raise ValueError(f"{name!r} is not a preset: use {' or '.join(PRESETS)}") from None
+
+
+def _check_range(name: str, value: object, most: int) -> None:
+    if not (isinstance(value, int) and 0 <= value <= most):
+        raise ValueError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
 
 
 PRESETS = {

@@ -43,6 +43,9 @@ class Record(NamedTuple):
 
     def steps(self) -> Iterator[Step]:
         """The deal and each step after it. Raises `RecordError` at the first wrong move."""
+        return self._steps(tracking=True)
+
+    def _steps(self, tracking: bool) -> Iterator[Step]:
         try:
             game = Game.from_setup(self.rules, self.setup)
         except ValueError as error:
@@ -59,13 +62,15 @@ class Record(NamedTuple):
                         tracker.check(move.seat, move.action, move.copies)
             except ValueError as error:
                 raise RecordError(f"move {number}: {error}") from None
-            events = tuple(tracker.follow(e, named.get(e.seat, ())) for e in game.events)
+            events = tuple(
+                tracker.follow(e, named.get(e.seat, ())) for e in game.events if tracking
+            )
             yield Step(moves, game, events)
             number += len(moves)
 
     def replay(self) -> Game:
         """The final position. Raises `RecordError` unless the record is a whole, legal hand."""
-        *_, last = self.steps()
+        *_, last = self._steps(tracking=any(move.copies for move in self.moves))
         if not last.game.over:
             raise RecordError(f"the record stops after move {len(self.moves)}, in mid-hand")
         return last.game

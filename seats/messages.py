@@ -1,8 +1,9 @@
 """All that passes between the dealer and a seat."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from rules import Event, Meld, Result, Rules, Seat, View
+from rules import Event, Game, Meld, Result, Rules, Seat, View
 
 
 class HandStart(NamedTuple):
@@ -18,6 +19,14 @@ class HandStart(NamedTuple):
     rules: Rules
     seed: int
     """For this bot's own random choices in this hand. It does not give the wall away."""
+
+    @staticmethod
+    def of(game: Game, seat: Seat, seed: int, scores: Sequence[int] = (0, 0, 0, 0)) -> "HandStart":
+        rules, setup = game.rules, game.setup
+        wind = setup.seat_wind(seat, rules)
+        return HandStart(
+            seat, wind, setup.round_wind, setup.dealer, setup.streak, tuple(scores), rules, seed
+        )
 
 
 class Request(NamedTuple):

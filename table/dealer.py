@@ -58,13 +58,7 @@ class Dealer:
         self.game, self._moves = game, []
         rules, setup, desk = game.rules, game.setup, self.desk
         self._log.hand_starts(label)
-        starts = [
-            HandStart(
-                seat, setup.seat_wind(seat, rules), setup.round_wind, setup.dealer, setup.streak,
-                scores, rules, seeds[seat],
-            )
-            for seat in SEATS
-        ]  # fmt: skip
+        starts = [HandStart.of(game, seat, seeds[seat], scores) for seat in SEATS]
         await desk.open_hand(players, starts)
         tracking = any(line.tracks_copies for line in desk.lines)
         desk.tracker = CopyTracker(rules, setup) if tracking else None

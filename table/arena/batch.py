@@ -3,40 +3,59 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rules import Game
+from rules import FullGame
 from rules.rng import derive_seed
 from table.arena.entrants import Entrant, seat_actors
-from table.arena.schedule import deal, fixture
+from table.arena.schedule import ENDLESS_STREAK, Fixture, deal, fixture, seat_full_game
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, Place, to_rows
+from table.dealer import Dealer
 from table.wiring import open_table
 
-Deliver = Callable[[list[HandRows]], None]
-"""Takes the hands of one finished fixture."""
+Deliver = Callable[[HandRows, bool], None]
+"""Takes each hand as it ends, and whether it was the last of its fixture."""
 
 
 class Batch(NamedTuple):
     settings: MatchSettings
     entrants: Sequence[Entrant]
     numbers: Sequence[int]
-    share: int = 0
-    shares: int = 1
-    """Of the fixtures in `numbers`, the batch plays those of every so many-th sample."""
+    table: int = 1
 
 
 async def play_batch(batch: Batch, deliver: Deliver) -> None:
-    settings, seed = batch.settings, batch.settings.seed
-    assert seed is not None
+    settings = batch.settings
+    play = _play_game if settings.games else _play_hand
     actors = seat_actors(batch.entrants, settings)
-    dealt: dict[int, Game] = {}
-    async with open_table(actors, settings, name=batch.share + 1) as dealer:
+    async with open_table(actors, settings, name=batch.table) as dealer:
         for number in batch.numbers:
-            _, sample, players = fixture(number, fair=settings.fair)
-            if (sample - 1) % batch.shares != batch.share:
-                continue
-            # A game is immutable, so one deal serves all four plays of its wall.
-            if sample not in dealt:
-                dealt = {sample: deal(settings.rules, seed, sample)}
-            seeds = [derive_seed(seed, "bot", number, player) for player in players]
-            played = await dealer.play_hand(dealt[sample], players, seeds, label=number)
-            deliver([to_rows(Place(0, number, sample, players), played)])
+            await play(dealer, settings, fixture(number, fair=settings.fair), deliver)
+
+
+async def _play_hand(
+    dealer: Dealer, settings: MatchSettings, due: Fixture, deliver: Deliver
+) -> None:
+    assert settings.seed is not None
+    number, sample, players = due
+    seeds = [derive_seed(settings.seed, "bot", number, player) for player in players]
+    game = deal(settings.rules, settings.seed, sample)
+    played = await dealer.play_hand(game, players, seeds, label=number)
+    deliver(to_rows(Place(0, number, sample, players), played), True)
+
+
+async def _play_game(
+    dealer: Dealer, settings: MatchSettings, due: Fixture, deliver: Deliver
+) -> None:
+    assert settings.seed is not None
+    game, players = seat_full_game(settings.rules, settings.seed, due)
+    while not _has_ended(game):
+        number = game.hands_played + 1
+        seeds = [derive_seed(settings.seed, "bot", due.number, number, p) for p in players]
+        label = f"{due.number}.{number}"
+        played = await dealer.play_hand(game.deal(), players, seeds, game.scores, label)
+        game = game.after(played.result)
+        deliver(to_rows(Place(due.number, number, due.sample, players), played), _has_ended(game))
+
+
+def _has_ended(game: FullGame) -> bool:
+    return game.over or game.streak >= ENDLESS_STREAK

@@ -19,6 +19,7 @@ from table.loops import run_blocking, run_on_virtual_clock
 Progress = Callable[[int, int], None]
 
 _HANDS_WORTH_A_PROCESS = 400
+_HANDS_IN_A_GAME = 25
 
 
 async def play_match(
@@ -33,7 +34,7 @@ async def play_match(
 
     `bots` is four objects or ``[NAME=]KIND[:ARG]`` strings, or a mapping from names to them.
     Keywords change fields of `settings`. The run is saved at `out`, which must not exist.
-    `progress` is called with the hands done and the hands in all.
+    `progress` is called with the hands or games done, and their number in all.
 
     Cancelling leaves no task or process behind, and keeps every finished hand in the run file.
     """
@@ -45,7 +46,7 @@ async def play_match(
         settings = settings.model_copy(update={"seed": secrets.randbits(128)})
     players = [Player(entrant.name, entrant.spec) for entrant in entrants]
     with RunFile.create(None if out is None else Path(out), settings, players) as run:
-        await _play(run, entrants, range(1, settings.hands + 1), progress)
+        await _play(run, entrants, range(1, settings.fixtures + 1), progress)
         return standings(run)
 
 
@@ -76,15 +77,15 @@ async def _play(
     settings = run.settings
     done = 0
 
-    def deliver(hands: list[HandRows]) -> None:
+    def deliver(hand: HandRows, ends_fixture: bool) -> None:
         nonlocal done
-        run.add(hands)
-        done += 1
-        if progress:
+        run.add(hand)
+        done += ends_fixture
+        if progress and ends_fixture:
             progress(done, len(numbers))
 
     jobs = _jobs(settings, entrants, len(numbers))
-    batches = [Batch(settings, entrants, numbers, share, jobs) for share in range(jobs)]
+    batches = [Batch(settings, entrants, numbers[job::jobs], job + 1) for job in range(jobs)]
     if jobs > 1:
         from table.arena.workers import play_in_workers
 
@@ -96,11 +97,11 @@ async def _play(
 
 
 def _jobs(settings: MatchSettings, entrants: Sequence[Entrant], fixtures: int) -> int:
-    samples = max(fixtures // 4, 1) if settings.fair else fixtures
     if settings.jobs:
-        return min(settings.jobs, samples)
+        return min(settings.jobs, fixtures)
     # The caller expects its own objects to play, not copies of them in other processes.
     if any(entrant.spec is None for entrant in entrants):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(min(cores or 1, fixtures // _HANDS_WORTH_A_PROCESS), 1)
+    hands = fixtures * (_HANDS_IN_A_GAME if settings.games else 1)
+    return max(min(cores or 1, hands // _HANDS_WORTH_A_PROCESS), 1)

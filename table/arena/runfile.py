@@ -77,12 +77,11 @@ class RunFile:
             database.close()
             raise
 
-    def add(self, hands: Sequence[HandRows]) -> None:
-        """Commit these hands together, or none of them."""
+    def add(self, rows: HandRows) -> None:
+        """Commit a hand, whole or not at all."""
         with self._explained("cannot be written"), self._database as database:
-            for hand, seats in hands:
-                database.execute(_insert("hands", hand), hand)
-                database.executemany(_insert("seats", seats[0]), seats)
+            database.execute(_insert("hands", rows.hand), rows.hand)
+            database.executemany(_insert("seats", rows.seats[0]), rows.seats)
 
     def hands(self, number: int | None = None, game: int | None = None) -> Iterator[StoredHand]:
         """The stored hands in order, or only those with this `number` and `game`."""

@@ -1,17 +1,23 @@
 """Which wall each hand has, and who sits where. Any hand can be worked out alone."""
 
+from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from rules import Game, Rules
+from rules import FullGame, Game, Rules
 from rules.chairs import SEATS
 from rules.rng import derive_seed
+
+ENDLESS_STREAK = 1000
+"""A game is given up here. Among bots that never win, the dealer would stay for ever."""
 
 _ORDERS = [(0, *others) for others in permutations((1, 2, 3))]
 """The six ways for four players to follow each other round a table."""
 
 
 class Fixture(NamedTuple):
+    """A single hand, or a full game."""
+
     number: int
     sample: int
     """Fixtures with the same sample have the same walls."""
@@ -28,8 +34,16 @@ def fixture(number: int, *, fair: bool) -> Fixture:
     return Fixture(number, wall + 1, tuple(order[(seat - play) % 4] for seat in SEATS))
 
 
+# A game is immutable, so one deal serves all the plays of its wall.
+@lru_cache(maxsize=1)
 def deal(rules: Rules, seed: int, sample: int) -> Game:
     """The deal and the round wind go round from wall to wall."""
     rounds, dealer = divmod(sample - 1, 4)
     wall_seed = derive_seed(seed, "wall", sample)
     return Game.deal(rules, wall_seed, dealer=SEATS[dealer], round_wind=SEATS[rounds % 4])
+
+
+def seat_full_game(rules: Rules, seed: int, due: Fixture) -> tuple[FullGame, tuple[int, ...]]:
+    """The game, and its players by `Seat`. Dice seat them; in fair mode they then move on."""
+    game = FullGame.start(rules, derive_seed(seed, "game", due.sample))
+    return game, tuple(game.seating[player] for player in due.players)

@@ -19,8 +19,10 @@ LONGEST = 2_000_000
 _HEAD_BYTES = 1 << 20
 
 
-def read_hands(path: Path, number: int | None = None) -> Iterator[SavedHand]:
-    """Stream a file's hands, or only hand `number`.
+def read_hands(
+    path: Path, number: int | None = None, game: int | None = None
+) -> Iterator[SavedHand]:
+    """Stream a file's hands, or only those with this `number` and `game`.
 
     Raises `RecordError` for a damaged hand, and `ValueError` or `OSError` if the file cannot be
     read, is of no known kind, or has no such hand.
@@ -30,16 +32,18 @@ def read_hands(path: Path, number: int | None = None) -> Iterator[SavedHand]:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     is_run, found = head.startswith(SQLITE_HEADER), False
-    for hand in _from_run(path, number) if is_run else _from_text(path, head, number):
-        found = True
-        yield hand
+    for hand in _from_run(path, number, game) if is_run else _from_text(path, head, number):
+        if game in (None, hand.game):
+            found = True
+            yield hand
     if not found:
-        raise ValueError(f"{path} has no hand{'s' if number is None else f' {number}'}")
+        where = f" in game {game}" if game else ""
+        raise ValueError(f"{path} has no hand{'s' if number is None else f' {number}'}{where}")
 
 
-def _from_run(path: Path, wanted: int | None) -> Iterator[SavedHand]:
+def _from_run(path: Path, *wanted: int | None) -> Iterator[SavedHand]:
     with RunFile.open(path) as run:
-        for (game, number, sample, players), record, outcome, timeline in run.hands(wanted):
+        for (game, number, sample, players), record, outcome, timeline in run.hands(*wanted):
             names = tuple(run.players[player].name for player in players)
             yield SavedHand(number, record, outcome, game, sample, names, timeline)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from table.arena.runfile import RunFile
+from table.arena.schedule import ENDLESS_STREAK
 
 
 class Standing(NamedTuple):
@@ -24,6 +25,9 @@ class MatchResult(NamedTuple):
     players: tuple[Standing, ...]
     """In the order given."""
     path: Path | None
+    games: int = 0
+    given_up: int = 0
+    """Games that could not end, because the dealer stayed a thousand times."""
 
     def as_json(self) -> dict[str, Any]:
         players = [player._asdict() for player in self.players]
@@ -37,7 +41,11 @@ def standings(run: RunFile) -> MatchResult:
     )
     players = tuple(_standing(run, place, name) for place, (name, _) in enumerate(run.players))
     assert run.settings.seed is not None
-    return MatchResult(hands, int(draws), run.settings.seed, players, run.path)
+    [(games,)] = run.query("SELECT count(DISTINCT game) FROM seats WHERE game > 0")
+    [(given_up,)] = run.query(
+        "SELECT count(DISTINCT game) FROM hands WHERE game > 0 AND streak + 1 >= ?", ENDLESS_STREAK
+    )
+    return MatchResult(hands, int(draws), run.settings.seed, players, run.path, games, given_up)
 
 
 def _standing(run: RunFile, player: int, name: str) -> Standing:
@@ -48,7 +56,8 @@ def _standing(run: RunFile, player: int, name: str) -> Standing:
         player,
     )
     faults = run.query(
-        "SELECT 'hand ' || number || ', ' || first_fault FROM seats"
+        "SELECT iif(game, 'game ' || game || ', ', '') || 'hand ' || number || ', ' || first_fault"
+        " FROM seats"
         " WHERE player = ? AND first_fault IS NOT NULL ORDER BY game, number LIMIT 1",
         player,
     )

@@ -72,7 +72,7 @@ async def _receive(stream: trio.abc.ReceiveStream, deliver: Deliver) -> None:
             end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
             if len(received) < end:
                 break
-            deliver(pickle.loads(received[_LENGTH.size : end]))
+            deliver(*pickle.loads(received[_LENGTH.size : end]))
             del received[:end]
 
 
@@ -82,8 +82,8 @@ def work() -> None:
     os.dup2(2, 1)  # a bot's print must not land among the results
     batch: Batch = pickle.load(sys.stdin.buffer)
 
-    def send(hands: object) -> None:
-        data = pickle.dumps(hands)
+    def send(*delivery: object) -> None:
+        data = pickle.dumps(delivery)
         results.write(_LENGTH.pack(len(data)) + data)
         results.flush()
 

@@ -7,6 +7,7 @@ import typer
 from table.cli.export import export
 from table.cli.match import match
 from table.cli.replay import replay
+from table.cli.soak import soak
 
 app = typer.Typer(
     add_completion=False,
@@ -34,3 +35,4 @@ def tai16(
 app.command()(match)
 app.command()(replay)
 app.command()(export)
+app.command()(soak)

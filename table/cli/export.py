@@ -10,7 +10,7 @@ import typer
 
 from table.cli.flags import flag
 from table.cli.output import FAILED_CHECK, fail
-from table.cli.replay import OneHand
+from table.cli.replay import OneGame, OneHand
 
 
 def export(
@@ -19,6 +19,7 @@ def export(
     ],
     kind: Annotated[str, flag("FORMAT", "jsonl, csv or olympiad.", "--format")],
     hand: OneHand = None,
+    game: OneGame = None,
     out: Annotated[Path | None, flag("FILE", "A new file to write. [default: stdout]")] = None,
 ) -> None:
     """Write a run's hands as JSON Lines, CSV or Olympiad logs."""
@@ -33,7 +34,7 @@ def export(
     encoding = "utf-8-sig" if kind == "csv" else "utf-8"
     try:
         with _new_file(out, encoding) if out else nullcontext(sys.stdout) as stream:
-            WRITERS[kind](read_hands(file, hand), stream)
+            WRITERS[kind](read_hands(file, hand, game), stream)
     except RecordError as error:
         fail(f"{file}: {error}", FAILED_CHECK)
 

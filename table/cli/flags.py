@@ -32,7 +32,9 @@ Bots = Annotated[
 ]
 Hands = Annotated[int | None, flag("N", "Hands to play. [default: 192]")]
 Seed = Annotated[int | None, flag("N", "Fixes the walls and the bots' chance. [default: random]")]
-RuleSet = Annotated[str | None, flag("RULES", "taiwan or olympiad. [default: taiwan]", "--rules")]
+RuleSet = Annotated[
+    str | None, flag("RULES", "taiwan, olympiad or a TOML file. [default: taiwan]", "--rules")
+]
 Jobs = Annotated[int | None, flag("N", "Processes to play on. [default: as many as pay]")]
 
 Ply = Annotated[float | None, flag("SECONDS", "Limit for a turn. [default: 3]")]

@@ -14,6 +14,7 @@ from table.cli.output import (
     FAILED_CHECK,
     INTERRUPTED,
     JsonFlag,
+    complain,
     fail,
     print_json,
     print_table,
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 def match(
     bots: flags.Bots = None,
     hands: flags.Hands = None,
+    games: Annotated[
+        int | None, flags.flag("N", "Full games (一將) to play, in place of hands.")
+    ] = None,
     seed: flags.Seed = None,
     rules: flags.RuleSet = None,
     fair: Annotated[bool, typer.Option(help="Play each wall four times, once a chair.")] = True,
@@ -57,14 +61,20 @@ def match(
     from table.arena.settings import MatchSettings
 
     settings = flags.settings_from_flags(
-        MatchSettings, hands=hands, seed=seed, rules=rules, fair=fair, ply=ply, claim=claim,
-        bank=bank, increment=increment, margin=margin, startup=startup, window=window,
-        on_timeout=on_timeout, on_illegal=on_illegal, on_crash=on_crash, clock=clock, think=think,
-        jobs=jobs, log_level=log_level, log_format=log_format,
+        MatchSettings, hands=hands, games=games, seed=seed, rules=rules, fair=fair, ply=ply,
+        claim=claim, bank=bank, increment=increment, margin=margin, startup=startup,
+        window=window, on_timeout=on_timeout, on_illegal=on_illegal, on_crash=on_crash,
+        clock=clock, think=think, jobs=jobs, log_level=log_level, log_format=log_format,
     )  # fmt: skip
+    if games and hands:
+        fail("give either --hands or --games, not both")
+    if games and fair and games % 4 and settings.log_level == "off":
+        complain("fair mode evens out the luck only over each four games")
     path = out or _fresh_path()
     try:
-        with progress_bar("hands", quiet=settings.log_level != "off") as progress:
+        with progress_bar(
+            "games" if games else "hands", quiet=settings.log_level != "off"
+        ) as progress:
             result = run_match(bots or DEFAULT_BOTS, settings, out=path, progress=progress)
     except KeyboardInterrupt:
         fail(f"interrupted; the finished hands are in {path}", INTERRUPTED)
@@ -98,5 +108,8 @@ def print_standings(result: MatchResult) -> None:
     for player in ranked:
         if player.first_fault:
             print(printable(f"First fault of {player.name}: {player.first_fault}"))
-    print(f"{result.hands} hands, {result.draws} drawn, seed {result.seed}")
+    if result.given_up:
+        print(f"Games given up, as the dealer stayed a thousand times: {result.given_up}")
+    games = f"{result.games} game{'s' * (result.games > 1)}, " if result.games else ""
+    print(f"{games}{result.hands} hands, {result.draws} drawn, seed {result.seed}")
     print(f"Saved in {result.path}")

@@ -19,6 +19,9 @@ OneHand = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=10**9, help="Only this hand, counted from 1."),
 ]
+OneGame = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=10**9, help="Only this full game.")
+]
 
 
 def replay(
@@ -26,6 +29,7 @@ def replay(
         Path, typer.Argument(metavar="FILE", help="A run, a JSON Lines export or an Olympiad log.")
     ],
     hand: OneHand = None,
+    game: OneGame = None,
     seat: Annotated[
         str | None, flag("SEAT", "Tell only what E, S, W or N could know.", "--seat")
     ] = None,
@@ -38,7 +42,7 @@ def replay(
 
     viewer = None if seat is None else Seat(seat)
     try:
-        for saved in read_hands(file, hand):
+        for saved in read_hands(file, hand, game):
             result = saved.checked_result()
             if as_json:
                 print_json(_summary(saved, result))

@@ -1,0 +1,64 @@
+"""``tai16 soak``."""
+
+from typing import Annotated
+
+import typer
+
+from table.cli.flags import Seed, flag
+from table.cli.output import FAILED_CHECK, JsonFlag, fail, print_json, print_table, progress_bar
+
+_HANDS_A_TASK = 500
+
+
+def soak(
+    bots: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="BOT...", help="Built-in bots to mix. [default: greedy]"),
+    ] = None,
+    hands: Annotated[int, typer.Option(metavar="N", min=1, max=10**8)] = 10_000,
+    rules: Annotated[
+        list[str] | None,
+        flag("RULES", "A preset or file; repeat it for several. [default: both presets]"),
+    ] = None,
+    seed: Seed = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=256, help="Processes. [default: one a core]"),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Check the rules engine: play with every invariant on, and replay each record."""
+    import secrets
+    import signal
+    from collections import Counter
+    from functools import partial
+    from multiprocessing import get_context
+
+    from rules.invariants import InvariantError
+    from rules.options import PRESETS
+    from rules.scoring.patterns import BY_NAME
+    from table.arena.soak import Soak, soak_hands
+    from table.rules_file import load_rules
+
+    rule_sets = [load_rules(source) for source in rules or PRESETS]
+    plan = Soak(bots or ["greedy"], rule_sets, secrets.randbits(128) if seed is None else seed)
+    numbers = range(1, hands + 1)
+    tasks = (numbers[at : at + _HANDS_A_TASK] for at in range(0, hands, _HANDS_A_TASK))
+    totals: Counter[str] = Counter()
+    patterns: Counter[str] = Counter()
+    ignore_ctrl_c = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    try:
+        with get_context("spawn").Pool(jobs, *ignore_ctrl_c) as pool, progress_bar("hands") as show:
+            for tally in pool.imap(partial(soak_hands, plan), tasks):
+                totals.update(tally.totals)
+                patterns.update(tally.patterns)
+                show(totals["hands"], hands)
+    except InvariantError as error:
+        fail(str(error), FAILED_CHECK)
+    if as_json:
+        print_json({**totals, "seed": plan.seed, "patterns": dict(patterns.most_common())})
+        return
+    rows = [[name, BY_NAME[name].english, f"{wins:,}"] for name, wins in patterns.most_common()]
+    print_table(["Pattern", "", "Wins"], rows, left=2)
+    counts = ", ".join(f"{count:,} {name}" for name, count in totals.items())
+    print(f"\n{counts}, seed {plan.seed}\nEvery invariant held, and every record replayed.")

@@ -1,0 +1,55 @@
+"""House rules: a preset, or a TOML file that starts from one."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rules import Rules
+from rules.notation.names import nearest
+from rules.options import PRESETS
+from rules.scoring.names import SPELLINGS
+from table.problems import one_line
+
+_OPTIONS = ("preset", *(field.name for field in fields(Rules)))
+
+
+def load_rules(source: str | PathLike[str]) -> Rules:
+    """The preset of that name, or the rules in that file."""
+    if isinstance(source, str) and source.lower() in PRESETS:
+        return Rules.preset(source)
+    path = Path(source)
+    if not path.exists():
+        raise ValueError(f"{path} is neither a file nor a preset ({', '.join(PRESETS)})")
+    from table.files import read_toml
+
+    changes = read_toml(path)
+    try:
+        return rules_from(changes)
+    except ValueError as error:
+        raise ValueError(f"{path}: {one_line(error)}") from None
+
+
+def rules_from(changes: Mapping[str, Any]) -> Rules:
+    """Rules from the keys of a rules file."""
+    from pydantic import TypeAdapter
+
+    options: dict[str, Any] = {}
+    for key, value in changes.items():
+        option = key.strip().lower().replace("-", "_").replace(" ", "_")
+        if option in SPELLINGS:
+            raise ValueError(f"{key} is a pattern, so it belongs under a line that says [tai]")
+        if option not in _OPTIONS:
+            raise ValueError(f"{key!r} is not an option: did you mean {nearest(option, _OPTIONS)}?")
+        if option in options:
+            raise ValueError(f"{option} is set twice")
+        options[option] = value.strip().lower() if isinstance(value, str) else value
+    preset = Rules.preset(options.pop("preset", "taiwan"))
+    if isinstance(tai := options.get("tai"), Mapping):
+        if misplaced := [key for key in tai if key in _OPTIONS]:
+            raise ValueError(f"{misplaced[0]} is an option, so it belongs above the [tai] line")
+        options["tai"] = tuple(TypeAdapter(dict[str, int]).validate_python(tai).items())
+    elif not isinstance(tai, list | tuple | None):
+        raise ValueError("tai lists patterns and their values; for the price of a tai, set per_tai")
+    return TypeAdapter(Rules).validate_python(asdict(preset) | options)
