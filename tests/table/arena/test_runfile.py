@@ -33,7 +33,7 @@ def read(path):
 def test_all_that_was_stored_reads_back_even_in_mid_run(tmp_path, played):
     place, settings = Place(0, 1, 1, (3, 1, 0, 2)), MatchSettings(seed=2**127, ply=0.5)
     with RunFile.create(tmp_path / "new" / "a?#.db", settings, PLAYERS) as writer:
-        writer.add([to_rows(place, played)])
+        writer.add(to_rows(place, played))
         with RunFile.open(writer.path) as run:
             [hand] = run.hands()
             assert (run.settings, run.players) == (settings, PLAYERS)
@@ -46,9 +46,9 @@ def test_a_hand_is_committed_whole_or_not_at_all(tmp_path, played):
     whole, broken = (to_rows(Place(0, n, 1, (0, 1, 2, 3)), played) for n in (1, 2))
     broken.seats[-1] = broken.seats[-1][:-1]
     with RunFile.create(tmp_path / "run.db", SETTINGS, PLAYERS) as run:
-        run.add([whole])
+        run.add(whole)
         with pytest.raises(RunFileError, match="cannot be written"):
-            run.add([broken])
+            run.add(broken)
         assert list(run.query("SELECT number FROM hands")) == [(1,)]
         assert list(run.query("SELECT number FROM seats")) == [(1,)] * 4
 
