@@ -66,7 +66,7 @@ class Rules:
 
 
 def _check_range(name: str, value: object, most: int) -> None:
-    if not (isinstance(value, int) and 0 <= value <= most):
+    if not (type(value) is int and 0 <= value <= most):
         raise ValueError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
 
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,15 @@ from table.problems import one_line
 LARGEST_SETTINGS = 1 << 20
 # Naming the likely encodings keeps a short file from being taken for a rare one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp950", "cp1252"]
-_BARE_CHINESE_KEY = re.compile(r"((?:^|[{,.])[ \t]*)([\u4e00-\u9fff]+)(?=[ \t]*=)", re.MULTILINE)
+_BARE_CHINESE_KEY = re.compile(
+    r"""
+    # Strings and comments match first, so that nothing within them is taken for a key.
+    "{3} (?:\\.|[^\\])*? (?:"{3,5}|\\?\Z) | '{3} .*? (?:'{3,5}|\Z)
+    | " (?:\\.|[^"\\\n])* "? | ' [^'\n]* '? | \# [^\n]*
+    | (?P<key>[\u4e00-\u9fff]+) (?P<equals>[ \t]*=)?
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -27,9 +36,13 @@ def read_text(path: Path, limit: int) -> str:
     return "\n".join(re.split(r"\r\n?", str(text).removeprefix("\ufeff")))
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, *, fold_widths: bool = False) -> dict[str, Any]:
+    """`fold_widths` reads ``＝ １００`` as ``= 100``. It suits a file that holds no free text."""
+    text = read_text(path, LARGEST_SETTINGS)
+    if fold_widths:
+        text = unicodedata.normalize("NFKC", text)
     # TOML wants quotes round a Chinese key, but people do not type them.
-    text = _BARE_CHINESE_KEY.sub(r'\1"\2"', read_text(path, LARGEST_SETTINGS))
+    text = _BARE_CHINESE_KEY.sub(lambda m: f'"{m["key"]}" =' if m["equals"] else m[0], text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -9,7 +9,7 @@ from typing import Any
 from rules import Rules
 from rules.notation.names import nearest
 from rules.options import PRESETS
-from rules.scoring.names import SPELLINGS
+from rules.scoring.names import is_pattern
 from table.problems import one_line
 
 _OPTIONS = ("preset", *(field.name for field in fields(Rules)))
@@ -24,7 +24,7 @@ def load_rules(source: str | PathLike[str]) -> Rules:
         raise ValueError(f"{path} is neither a file nor a preset ({', '.join(PRESETS)})")
     from table.files import read_toml
 
-    changes = read_toml(path)
+    changes = read_toml(path, fold_widths=True)
     try:
         return rules_from(changes)
     except ValueError as error:
@@ -37,8 +37,8 @@ def rules_from(changes: Mapping[str, Any]) -> Rules:
 
     options: dict[str, Any] = {}
     for key, value in changes.items():
-        option = key.strip().lower().replace("-", "_").replace(" ", "_")
-        if option in SPELLINGS:
+        option = _option_name(key)
+        if option not in _OPTIONS and is_pattern(key):
             raise ValueError(f"{key} is a pattern, so it belongs under a line that says [tai]")
         if option not in _OPTIONS:
             raise ValueError(f"{key!r} is not an option: did you mean {nearest(option, _OPTIONS)}?")
@@ -47,9 +47,23 @@ def rules_from(changes: Mapping[str, Any]) -> Rules:
         options[option] = value.strip().lower() if isinstance(value, str) else value
     preset = Rules.preset(options.pop("preset", "taiwan"))
     if isinstance(tai := options.get("tai"), Mapping):
-        if misplaced := [key for key in tai if key in _OPTIONS]:
+        # `seat_wind` is both an option and a pattern.
+        if misplaced := [k for k in tai if _option_name(k) in _OPTIONS and not is_pattern(k)]:
             raise ValueError(f"{misplaced[0]} is an option, so it belongs above the [tai] line")
+        _refuse_truth_values(tai)
         options["tai"] = tuple(TypeAdapter(dict[str, int]).validate_python(tai).items())
     elif not isinstance(tai, list | tuple | None):
         raise ValueError("tai lists patterns and their values; for the price of a tai, set per_tai")
+    _refuse_truth_values({key: options.get(key) for key in ("base", "per_tai", "cap")})
     return TypeAdapter(Rules).validate_python(asdict(preset) | options)
+
+
+def _option_name(key: str) -> str:
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _refuse_truth_values(numbers: Mapping[str, Any]) -> None:
+    # pydantic would read `清一色 = true` as one tai.
+    for key, value in numbers.items():
+        if isinstance(value, bool):
+            raise ValueError(f"{key} must be a whole number, not {str(value).lower()}")

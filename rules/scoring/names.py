@@ -1,5 +1,7 @@
 """The names by which players know the patterns."""
 
+import re
+
 from rules.notation.names import nearest
 from rules.scoring.patterns import BY_NAME
 
@@ -28,16 +30,25 @@ _TO_TRADITIONAL = str.maketrans(
     "门风场杠抢独听单开捞鱼对凑过庄连臺", "門風場槓搶獨聽單開撈魚對湊過莊連台"
 )
 
-SPELLINGS = {
-    spelling: name
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[^\s_,-]+", text.lower())).translate(_TO_TRADITIONAL)
+
+
+_SPELLINGS = {
+    _plain(spelling): name
     for name, row in BY_NAME.items()
-    for spelling in (name, row.english.lower(), *_OTHER_NAMES.get(name, "").split())
+    for spelling in (name, row.english, *_OTHER_NAMES.get(name, "").split())
 }
+
+
+def is_pattern(text: str) -> bool:
+    return _plain(text) in _SPELLINGS
 
 
 def pattern_name(text: str) -> str:
     """A pattern's name in the table, from any of its usual names or its English one."""
-    spelling = text.strip().lower().replace("_", " ").translate(_TO_TRADITIONAL)
-    if spelling not in SPELLINGS:
-        raise ValueError(f"{text!r} is not a pattern: did you mean {nearest(spelling, SPELLINGS)}?")
-    return SPELLINGS[spelling]
+    if not is_pattern(text):
+        guess = nearest(_plain(text), _SPELLINGS)
+        raise ValueError(f"{text!r} is not a pattern: did you mean {guess}?")
+    return _SPELLINGS[_plain(text)]
