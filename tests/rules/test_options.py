@@ -1,0 +1,94 @@
+"""Presets, options and pattern values, and the manual's lists of them."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+from rules import Rules
+from rules.scoring.names import pattern_name
+from rules.scoring.patterns import BY_NAME
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+
+
+def manual_table(first_heading):
+    table = re.search(rf"^\| {first_heading} \|.*\n.*\n((?:\|.*\n)+)", MANUAL, re.M)[1]
+    return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in table.splitlines()]
+
+
+def test_the_manual_lists_each_pattern_with_its_value_and_what_it_replaces():
+    rows = manual_table("Pattern")
+    assert [(name, english, int(tai)) for name, english, tai, *_ in rows] == [
+        row[:3] for row in BY_NAME.values()
+    ]
+    for name, *_, replaces in rows:
+        row = BY_NAME[name]
+        named = f"{getattr(row, 'replaces', '')} {getattr(row, 'absorbs', '')}".split()
+        assert set(re.findall(r"[\u4e00-\u9fff]+", replaces)) == set(named), name
+
+
+@pytest.mark.parametrize(("column", "preset"), [(1, "taiwan"), (2, "olympiad")])
+def test_the_manual_lists_each_option_with_its_value_in_the_preset(column, preset):
+    options = asdict(Rules.preset(preset))
+    assert options.pop("tai") == ()
+    listed = {row[0]: row[column].strip('"') for row in manual_table("Key")}
+    assert listed == {key: str(value).lower() for key, value in options.items()}
+
+
+def test_the_manuals_other_names_are_accepted():
+    for name, others in manual_table("Name"):
+        assert {pattern_name(other) for other in others.split(", ")} == {name}
+
+
+def test_presets_are_found_in_any_case_and_taiwan_is_the_default():
+    assert Rules.preset("Taiwan") == Rules() != Rules.preset("OLYMPIAD")
+
+
+@pytest.mark.parametrize("name", ["riichi", None])
+def test_an_unknown_preset_names_the_known(name):
+    with pytest.raises(ValueError, match="is not a preset: use taiwan or olympiad"):
+        Rules.preset(name)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "name"),
+    [
+        ("碰碰胡", "對對胡"), ("混一色", "湊一色"), ("三暗刻", "三暗坎"), ("全求人", "全求"),
+        ("三元牌", "箭字坎"), ("門風", "風牌"), ("圈風", "風圈"), ("杠上开花", "槓上開花"),
+        (" Full Flush ", "清一色"), ("self_drawn", "自摸"), ("all-melded-self-drawn", "半求"),
+    ],
+)  # fmt: skip
+def test_a_pattern_is_valued_by_any_of_its_names(spelling, name):
+    assert Rules(tai=((spelling, 7),)).tai == ((name, 7),)
+
+
+def test_each_patterns_own_names_lead_to_it():
+    for name, row in BY_NAME.items():
+        assert pattern_name(name) == pattern_name(row.english) == name
+
+
+def test_the_same_values_make_equal_rules():
+    one = Rules(tai=(("碰碰胡", 5), ("門清", 0), ("清一色", 8), ("對對胡", 5)))
+    assert {one} == {Rules(tai=(("門清", 0), ("對對胡", 5)))}
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ({"deal": "threes"}, "deal must be fours or blocks"),
+        ({"seat_wind": "dealer"}, "seat_wind must be dice or chair"),
+        ({"winners": "first"}, "winners must be nearest or all"),
+        ({"base": -1}, "base must be a whole number from 0 to 1,000,000, not -1"),
+        ({"base": True}, "base must be a whole number"),
+        ({"per_tai": 0.5}, "per_tai must be a whole number"),
+        ({"cap": 10_001}, "cap must be a whole number from 0 to 10,000"),
+        ({"tai": (("平胡", -2),)}, "平胡 must be a whole number"),
+        ({"tai": (("大三園", 8),)}, "'大三園' is not a pattern: did you mean 大三元"),
+        ({"tai": (("對對胡", 4), ("碰碰胡", 5))}, "碰碰胡 is 對對胡, which already has another"),
+    ],
+)
+def test_a_wrong_option_is_refused_with_the_cause(options, why):
+    with pytest.raises(ValueError, match=why):
+        Rules(**options)

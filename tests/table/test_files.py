@@ -1,0 +1,59 @@
+"""Files as editors save them."""
+
+import tomllib
+
+import pytest
+
+from table.files import read_text, read_toml
+
+TEXT = '# 我們家的規則\npreset = "taiwan"\n\n[tai]\n"碰碰胡" = 5\n'
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        (path := tmp_path / "file.toml").write_bytes(data)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "big5"])
+def test_encodings_and_line_ends_give_the_same_text(saved, encoding, line_end):
+    assert read_text(saved(TEXT.replace("\n", line_end).encode(encoding)), 1000) == TEXT
+
+
+def test_the_limit_is_exact(saved):
+    assert read_text(saved(b"cap = 8"), 7) == "cap = 8"
+    with pytest.raises(ValueError, match="larger than the limit of 6 bytes"):
+        read_text(saved(b"cap = 8"), 6)
+
+
+def test_chinese_keys_need_no_quotes(saved):
+    text = "平胡=1 # it's one\na.門清 = 2\nb = {自摸 = 3, 不求 = 4}"
+    assert read_toml(saved(text.encode())) == {
+        "平胡": 1, "a": {"門清": 2}, "b": {"自摸": 3, "不求": 4},
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "value", ['"決賽,甲=乙"', "'a.甲=乙'", r'"\",甲=１"', '"""\n甲=乙\n"""', "'''\n甲=乙\n'''"]
+)
+def test_strings_stay_as_written(saved, value):
+    text = f"title = {value}\n"
+    assert read_toml(saved(f"{text}平胡 = 1".encode())) == tomllib.loads(text) | {"平胡": 1}
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (bytes(range(256)) * 3 + b"\x81", "is not text"),
+        (b"base = 1\ncap: 8\n", "is not TOML: .*line 2"),
+        (b"a = " + b"[" * 5000, "is nested too deeply"),
+    ],
+    ids=["binary", "not toml", "nested"],
+)
+def test_an_unreadable_file_is_named_with_the_cause(saved, data, why):
+    with pytest.raises(ValueError, match=rf"file\.toml {why}"):
+        read_toml(saved(data))

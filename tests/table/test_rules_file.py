@@ -1,0 +1,105 @@
+"""House rules from a file."""
+
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+
+from rules import Rules
+from table import RunFile, run_match
+from table.rules_file import load_rules
+
+ALL_CHANGED = {
+    "flowers": False, "deal": "blocks", "seat_wind": "chair", "missed_win_bars": False,
+    "missed_pong_bars": False, "swapping_barred": False, "open_kong_on_previous_seat": True,
+    "win_on_open_kong_replacement": True, "robbing_kong": False, "dealer_stays": False,
+    "winners": "all", "base": 300, "per_tai": 100, "cap": 16,
+}  # fmt: skip
+
+
+@pytest.fixture
+def house(tmp_path):
+    def write(text):
+        (path := tmp_path / "house.toml").write_text(text, "utf-8")
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("option", [key for key in asdict(Rules()) if key != "tai"])
+def test_each_option_changes_alone(house, option):
+    rules = load_rules(house(f"{option} = {repr(ALL_CHANGED[option]).lower()}"))
+    assert rules == Rules(**{option: ALL_CHANGED[option]}) != Rules()
+
+
+def test_seat_wind_is_an_option_above_the_tai_line_and_a_pattern_below(house):
+    rules = load_rules(house('seat_wind = "chair"\n[tai]\nseat_wind = 2'))
+    assert rules == Rules(seat_wind="chair", tai=(("風牌", 2),))
+
+
+def test_a_file_starts_from_its_preset(house):
+    rules = load_rules(house('preset = "olympiad"\nrobbing_kong = true'))
+    assert rules == replace(load_rules("Olympiad"), robbing_kong=True)
+    assert not rules.flowers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'per_tai = 100\nwinners = "all"\n[tai]\n"對對胡" = 5',
+        'Per-Tai = "100"\nWINNERS = " All "\n[Tai]\n碰碰胡 = 5',
+        "per_tai\u00a0= 100\nwinners = 'all'\ntai.all_triplets = 5",
+        "per_tai\u3000＝\u3000１００\nwinners＝＂ａｌｌ＂\n［tai］\n对对胡＝５",
+    ],
+)
+def test_ways_of_typing_give_the_same_rules(house, text):
+    assert load_rules(house(text)) == Rules(per_tai=100, winners="all", tai=(("對對胡", 5),))
+
+
+def test_the_manuals_example_means_what_it_says(house):
+    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    [example] = re.findall(r"```toml\n(.*?)```", manual, re.S)
+    tai = (("字一色", 8), ("對對胡", 5), ("地聽", 0))
+    assert load_rules(house(example)) == Rules(winners="all", base=300, per_tai=100, tai=tai)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("flower = false", "'flower' is not an option: did you mean flowers?"),
+        ("robing_kong = false", "did you mean robbing_kong?"),
+        ("[tai]\n大三園 = 4", "did you mean 大三元?"),
+        ("[tai]\nful_flush = 4", "did you mean full flush?"),
+        ("碰碰胡 = 4", "belongs under a line that says [tai]"),
+        ("full_flush = 4", "belongs under a line that says [tai]"),
+        ("[tai]\nPer-Tai = 4", "belongs above the [tai] line"),
+        ("tai = 100", "set per_tai"),
+        ("cap = 4\nCAP = 5", "cap is set twice"),
+        ('preset = "riichi"', "use taiwan or olympiad"),
+        ('winners = "some"', "winners: Input should be 'nearest' or 'all'"),
+        ("base = -5", "base must be a whole number from 0"),
+        ("cap = true", "cap must be a whole number, not true"),
+        ("[tai]\n清一色 = true", "清一色 must be a whole number, not true"),
+        ("[tai]\n清一色 = 1.5", "清一色: Input should be a valid integer"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_the_file_and_the_cause(house, text, why):
+    with pytest.raises(ValueError, match=rf"\A.*house\.toml: .*{re.escape(why)}.*\Z"):
+        load_rules(house(text))
+
+
+def test_a_missing_file_names_the_presets(tmp_path):
+    with pytest.raises(ValueError, match=r"neither a file nor a preset \(taiwan, olympiad\)"):
+        load_rules(tmp_path / "absent.toml")
+
+
+def test_a_run_pays_by_its_file_and_replays_without_it(house, tmp_path):
+    path = house("base = 7\nper_tai = 0\n[tai]\n碰碰胡 = 5")
+    run_match(["greedy"] * 4, hands=4, fair=False, seed=1, rules=path, out=tmp_path / "run.db")
+    path.unlink()
+    with RunFile.open(tmp_path / "run.db") as run:
+        records = [hand.record for hand in run.hands()]
+    assert {record.rules for record in records} == {Rules(base=7, per_tai=0, tai=(("對對胡", 5),))}
+    paid = {gain for record in records for gain in record.replay().result.payments if gain < 0}
+    assert paid == {-7}
