@@ -14,11 +14,10 @@ from rules import Action, Event
 from rules.rng import derive_seed
 from seats.actor import Notice, SeatActor
 from seats.bot import NOTICE_METHODS, Bot
+from seats.brake import wait_for_threads
 from seats.messages import HandEnd, HandStart, Request, Verdict
 from seats.stamps import SECOND, clock_is_virtual, micros, now, sleep_until
 from seats.think import ThinkModel
-
-BOT_ERRORS = (Exception, SystemExit)
 
 
 class BotSeat(SeatActor):
@@ -42,7 +41,7 @@ class BotSeat(SeatActor):
         began = timer()
         try:
             said = self._bot.act(request)
-        except BOT_ERRORS as error:
+        except BaseException as error:
             self.crash(describe(error), stamp=self._own_stamp(request, timer() - began))
             return
         spent = timer() - began
@@ -61,8 +60,9 @@ class BotSeat(SeatActor):
         with scope:
             try:
                 if isawaitable(said):
+                    wait_for_threads()
                     said = await said
-            except BOT_ERRORS as error:
+            except BaseException as error:
                 self.crash(describe(error))
                 return
             if self._think:
@@ -87,9 +87,13 @@ class BotSeat(SeatActor):
         if handler := self._handlers.get(type(notice)):
             try:
                 if iscoroutine(pending := handler(notice)):
-                    with trio.fail_after(self.startup):
+                    wait_for_threads()
+                    with trio.move_on_after(self.startup) as timer:
                         await pending
-            except BOT_ERRORS as error:
+                    if timer.cancelled_caught:
+                        why = f"a notice took over the start-up limit of {self.startup:g} s"
+                        self.crash(why, over_notice=True)
+            except BaseException as error:
                 self.crash(describe(error), over_notice=True)
 
 
@@ -99,7 +103,12 @@ def as_text(said: object) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """An exception and where it was raised, on one line."""
+    """A bot's exception and where it was raised, on one line. The table's own are raised again."""
+    stopping = trio.Cancelled, KeyboardInterrupt, GeneratorExit
+    if isinstance(error, BaseExceptionGroup) and (stop := error.subgroup(stopping)):
+        raise stop
+    if isinstance(error, stopping):
+        raise error
     frame = traceback.extract_tb(error.__traceback__)[-1]
     what = " ".join(traceback.format_exception_only(error)[-1].split())
     return f"{what[:300]} ({Path(frame.filename).name}, line {frame.lineno})"

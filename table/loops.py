@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 import trio
 
+from seats.stamps import clock_is_virtual
 from table.clocks import run_on_clock
 
 T = TypeVar("T")
@@ -28,17 +29,25 @@ def run_blocking(work: Callable[[], Awaitable[T]], *, virtual: bool) -> T:
     """Run to the end, also where this thread already runs a loop, as a notebook's does."""
     import asyncio
 
-    if not trio.lowlevel.in_trio_run() and asyncio._get_running_loop() is None:
+    in_asyncio = asyncio._get_running_loop() is not None
+    if not in_asyncio and not trio.lowlevel.in_trio_run():
         return run_on_clock(work, virtual=virtual)
     loop = _LoopThread(work, virtual)
+    task = asyncio.current_task() if in_asyncio else None
     try:
+        # `asyncio.run` turns Ctrl-C into a request to cancel the task that is blocked here.
+        while not wait([loop.outcome], timeout=0.1).done:
+            if task and task.cancelling():
+                raise asyncio.CancelledError
         return loop.outcome.result()
     finally:
         loop.stop()
 
 
-async def run_on_virtual_clock(work: Callable[[], Awaitable[T]]) -> T:
-    """A clock belongs to a whole loop, so this takes a thread. Cancelling stops `work` first."""
+async def on_virtual_clock(work: Callable[[], Awaitable[T]]) -> T:
+    """A clock belongs to a whole loop, so this may take a thread. Cancelling stops `work`."""
+    if clock_is_virtual():
+        return await work()
     loop = _LoopThread(work, virtual=True)
     try:
         return await trio.to_thread.run_sync(loop.outcome.result, abandon_on_cancel=True)

@@ -11,7 +11,7 @@ WindowPolicy = Literal["all", "decisive", "fixed", "ordered"]
 
 _LONGEST = 1_000_000
 Seconds = Annotated[float, Field(ge=0, le=_LONGEST)]
-Limit = Annotated[float, Field(gt=0, le=_LONGEST)]
+Limit = Annotated[float, Field(gt=0, le=_LONGEST), AfterValidator(lambda s: max(s, 1e-6))]
 
 
 def _is_model(text: str) -> str:

@@ -1,6 +1,9 @@
 """The hands that a seat's choices lead to."""
 
-from rules import Action, Hand, View
+from itertools import groupby
+
+from rules import Action, Hand, View, shanten
+from rules.actions import PASS
 from rules.claims import barred_after
 
 
@@ -17,3 +20,14 @@ def hands_after(view: View, action: Action) -> list[Hand]:
     rest = hand.minus(*(action.tiles or [view.offer.tile] * 2))
     barred = barred_after(action, view.offer.tile, view.rules)
     return [rest.minus(tile) for tile in rest.kinds() if tile not in barred]
+
+
+def claims_within(view: View, most: int) -> list[Action]:
+    """The best-ranked kind of claim that leaves a shanten of at most `most`, or else a pass.
+
+    Going by rank gives the same wish whether a window asks about claims together or one by one.
+    """
+    for _, claims in groupby(view.legal[:-1], key=lambda claim: claim.kind):
+        if good := [c for c in claims if min(map(shanten, hands_after(view, c))) <= most]:
+            return good
+    return [PASS]

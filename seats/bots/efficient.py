@@ -1,7 +1,7 @@
 from rules import Action, Hand, shanten, useful_tiles
-from rules.actions import PASS, WIN
+from rules.actions import WIN
 from rules.tiles import TILES, Tile
-from seats.bots._lookahead import hands_after
+from seats.bots._lookahead import claims_within, hands_after
 from seats.messages import Request
 
 
@@ -22,14 +22,15 @@ class Efficient:
         view = request.view
         if view.legal[0] is WIN:
             return WIN
+        choices = claims_within(view, shanten(view.hand) - 1) if view.offer else view.legal
+        if len(choices) == 1:
+            return choices[0]
         options = [
             (shanten(hand), action, hand)
-            for action in view.legal
+            for action in choices
             for hand in hands_after(view, action)
         ]
         least = min(distance for distance, _, _ in options)
-        if view.offer and shanten(view.hand) == least:
-            return PASS
         unseen = view.unseen()
 
         def promise(option: tuple[Action, Hand]) -> tuple[int, ...]:

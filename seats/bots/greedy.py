@@ -1,7 +1,7 @@
 from rules import Action, shanten
-from rules.actions import PASS, WIN
+from rules.actions import WIN
 from rules.tiles import TILES
-from seats.bots._lookahead import hands_after
+from seats.bots._lookahead import claims_within, hands_after
 from seats.messages import Request
 
 DISCARD_ORDER = tuple(0 if tile.is_honour else 1 if tile.is_terminal else 2 for tile in TILES)
@@ -22,6 +22,6 @@ class Greedy:
             if action.kind == "discard":
                 tile = action.tiles[0]
                 return shanten(view.hand.minus(tile)), DISCARD_ORDER[tile]
-            return min(map(shanten, hands_after(view, action))), 0 if action is PASS else -1
+            return min(map(shanten, hands_after(view, action))), -1
 
-        return min(view.legal, key=cost)
+        return min(claims_within(view, shanten(view.hand)) if view.offer else view.legal, key=cost)

@@ -48,6 +48,8 @@ def seat_actors(entrants: Sequence[Entrant], settings: TableSettings) -> list[Se
 
 def enter(bots: Bots) -> list[Entrant]:
     """Check each bot, and give it a name that no other has."""
+    if isinstance(bots, str):
+        raise ValueError(f"give a list of bots, not the one string {bots!r}")
     named = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
     entrants: list[Entrant] = []
     for given, bot in named:

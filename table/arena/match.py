@@ -7,14 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from seats.stamps import clock_is_virtual
+import trio
+
 from table.arena.batch import Batch, play_batch
 from table.arena.entrants import DEFAULT_BOTS, Bots, Entrant, enter
 from table.arena.runfile import Player, RunFile
 from table.arena.settings import MatchSettings
 from table.arena.standings import MatchResult, standings
 from table.arena.stored import HandRows
-from table.loops import run_blocking, run_on_virtual_clock
+from table.loops import on_virtual_clock, run_blocking
 
 Progress = Callable[[int, int], None]
 
@@ -38,6 +39,8 @@ async def play_match(
 
     Cancelling leaves no task or process behind, and keeps every finished hand in the run file.
     """
+    if not trio.lowlevel.in_trio_task():
+        raise RuntimeError("play_match runs on trio; from asyncio or plain code call run_match")
     settings = _merged(settings, changes)
     entrants = enter(bots)
     if len(entrants) != 4:
@@ -90,8 +93,8 @@ async def _play(
         from table.arena.workers import play_in_workers
 
         await play_in_workers(batches, deliver)
-    elif settings.clock == "virtual" and not clock_is_virtual():
-        await run_on_virtual_clock(partial(play_batch, batches[0], deliver))
+    elif settings.clock == "virtual":
+        await on_virtual_clock(partial(play_batch, batches[0], deliver))
     else:
         await play_batch(batches[0], deliver)
 

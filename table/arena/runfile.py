@@ -32,6 +32,7 @@ class RunFile:
 
     def __init__(self, path: Path | None, database: sqlite3.Connection, writing: bool) -> None:
         self.path, self._database, self._writing = path, database, writing
+        self._added = 0
         with self._explained("is damaged"):
             [(settings,)] = database.execute("SELECT settings FROM run")
             self.settings = MatchSettings.model_validate_json(settings)
@@ -82,6 +83,7 @@ class RunFile:
         with self._explained("cannot be written"), self._database as database:
             database.execute(_insert("hands", rows.hand), rows.hand)
             database.executemany(_insert("seats", rows.seats[0]), rows.seats)
+        self._added += 1
 
     def hands(self, number: int | None = None, game: int | None = None) -> Iterator[StoredHand]:
         """The stored hands in order, or only those with this `number` and `game`."""
@@ -114,8 +116,12 @@ class RunFile:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        # A run that was refused before its first hand must not stand in the way of a second try.
+        refused = self._writing and isinstance(error, ValueError) and self._added == 0
         self.close()
+        if refused and self.path:
+            self.path.unlink()
 
     def _explained(self, trouble: str) -> Any:
         return _explained(self.path, trouble)

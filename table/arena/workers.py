@@ -9,7 +9,6 @@ import pickle
 import struct
 import sys
 from collections.abc import Sequence
-from functools import partial
 from subprocess import PIPE
 
 import cloudpickle
@@ -88,7 +87,9 @@ def work() -> None:
         results.flush()
 
     async def stop_with_parent(scope: trio.CancelScope) -> None:
-        await trio.to_thread.run_sync(partial(os.read, 0, 1), abandon_on_cancel=True)
+        # A limiter of its own, or a virtual clock would wait for this thread.
+        aside = trio.CapacityLimiter(1)
+        await trio.to_thread.run_sync(os.read, 0, 1, abandon_on_cancel=True, limiter=aside)
         scope.cancel()
 
     async def main() -> None:

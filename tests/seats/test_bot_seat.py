@@ -1,5 +1,6 @@
 """A caller's own bot object in a seat."""
 
+import asyncio
 import sys
 import time
 
@@ -153,3 +154,18 @@ def test_getting_ready_has_its_own_limit(seconds, faults):
     outcome = play(E=bot, steps=1)
     assert outcome.faults == faults
     assert outcome.timeline.exchanges[0].answered == SECOND
+
+
+def test_the_virtual_clock_waits_for_a_thread():
+    async def act(request):
+        await trio.to_thread.run_sync(time.sleep, 0.01)
+        return request.view.default_action()
+
+    assert play(E=Plain(act), steps=1).verdicts("E") == ["granted"]
+
+
+def test_a_cancelled_asyncio_task_inside_a_bot_is_its_crash():
+    def act(request):
+        raise asyncio.CancelledError
+
+    assert play(E=Plain(act), steps=1).faults == ["E crash"]

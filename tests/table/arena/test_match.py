@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import threading
 from collections import defaultdict
 
 import pytest
 import trio
 
 from rules import Seat
+from seats import make_bot
 from table import MatchSettings, RunFile, play_match, run_match
 
 QUICK = ["random"] * 4
@@ -184,3 +186,17 @@ def test_a_wrong_match_is_refused_before_a_file_is_made(bots, given, why, tmp_pa
     with pytest.raises(ValueError, match=why):
         run_match(bots, out=tmp_path / "run.db", **given)
     assert not (tmp_path / "run.db").exists()
+
+
+@pytest.mark.parametrize("window", ["decisive", "fixed", "ordered"])
+def test_built_in_bots_play_the_same_hands_under_every_window(window):
+    bots, settings = ["efficient", "greedy"] * 2, {"hands": 24, "seed": 3, "clock": "virtual"}
+    assert run_match(bots, window=window, **settings) == run_match(bots, **settings)
+
+
+def test_a_match_refused_before_its_first_hand_leaves_no_file(tmp_path):
+    bot = make_bot("dummy")
+    bot.lock = threading.Lock()
+    with pytest.raises(ValueError, match="use one job"):
+        run_match([bot] * 4, hands=8, jobs=2, out=tmp_path / "run.db")
+    assert list(tmp_path.iterdir()) == []
