@@ -11,8 +11,10 @@ from rules.game import Game
 from rules.notation.tiles import format_tiles
 from rules.options import PRESETS
 from rules.record import Move, Record, Step
+from rules.scoring.circumstances import WinningHand
 from rules.scoring.patterns import BY_NAME
-from rules.scoring.payments import Win, dealer_tai
+from rules.scoring.payments import Payments, Win, dealer_tai
+from rules.scoring.scorer import Score
 
 _WINDS = ("East", "South", "West", "North")
 _PHRASES = {
@@ -101,13 +103,31 @@ def _ending(game: Game) -> Iterator[str]:
         return
     for win in wins:
         yield from _win(win, game)
-    gains = (f"{seat} {payments[seat]:+}" if payments[seat] else f"{seat} 0" for seat in SEATS)
-    yield f"Payments: {', '.join(gains)}"
+    yield payments_line(payments)
 
 
 def _win(win: Win, game: Game) -> Iterator[str]:
-    hand, score, dealer = win.hand, win.score, game.setup.dealer
-    yield f"{win.seat} wins {_manner(win)}, with {score.total} tai."
+    dealer = game.setup.dealer
+    yield f"{win.seat} wins {manner(win.hand, win.payers[0])}, with {win.score.total} tai."
+    yield from score_lines(win.hand, win.score)
+    if dealer in (win.seat, *win.payers):
+        yield from dealer_lines(dealer, win.seat, dealer_tai(game.setup.streak, game.rules))
+
+
+def manner(hand: WinningHand, source: Seat | None) -> str:
+    """How the winning tile came, and from whom if that is known."""
+    whose = f"{source}'s" if source else "a"
+    if hand.tile is None:
+        return "on flowers"
+    if hand.self_drawn:
+        return f"by drawing {hand.tile}"
+    if "robbed_kong" in hand.flags:
+        return f"by robbing {whose} kong of {hand.tile}"
+    return f"on {whose} discard of {hand.tile}"
+
+
+def score_lines(hand: WinningHand, score: Score) -> Iterator[str]:
+    """The hand as it was read, and each pattern in Chinese and English."""
     if score.reading:
         groups = (*score.reading.sets, (score.reading.pair,) * 2)
         yield f"  Hand: {' '.join(map(format_tiles, groups))}"
@@ -116,20 +136,17 @@ def _win(win: Win, game: Game) -> Iterator[str]:
     if hand.flowers:
         yield f"  Flowers: {format_tiles(hand.flowers)}"
     yield from _tai_lines(score.tai)
-    if dealer in (win.seat, *win.payers) and (extra := dealer_tai(game.setup.streak, game.rules)):
-        yield f"  Added to what {dealer} {'receives' if dealer == win.seat else 'pays'} as dealer:"
-        yield from _tai_lines(extra)
 
 
-def _manner(win: Win) -> str:
-    hand = win.hand
-    if hand.tile is None:
-        return "on flowers"
-    if hand.self_drawn:
-        return f"by drawing {hand.tile}"
-    if "robbed_kong" in hand.flags:
-        return f"by robbing {win.payers[0]}'s kong of {hand.tile}"
-    return f"on {win.payers[0]}'s discard of {hand.tile}"
+def dealer_lines(dealer: Seat, winner: Seat, tai: Mapping[str, int]) -> Iterator[str]:
+    if tai:
+        yield f"  Added to what {dealer} {'receives' if dealer == winner else 'pays'} as dealer:"
+        yield from _tai_lines(tai)
+
+
+def payments_line(payments: Payments) -> str:
+    gains = (f"{seat} {payments[seat]:+}" if payments[seat] else f"{seat} 0" for seat in SEATS)
+    return f"Payments: {', '.join(gains)}"
 
 
 def _tai_lines(tai: Mapping[str, int]) -> Iterator[str]:

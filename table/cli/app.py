@@ -4,9 +4,11 @@ from typing import Annotated
 
 import typer
 
+from table.cli.analyse import analyse
 from table.cli.export import export
 from table.cli.match import match
 from table.cli.replay import replay
+from table.cli.score import score
 from table.cli.soak import soak
 
 app = typer.Typer(
@@ -35,4 +37,6 @@ def tai16(
 app.command()(match)
 app.command()(replay)
 app.command()(export)
+app.command()(score)
+app.command()(analyse)
 app.command()(soak)
