@@ -1,23 +1,8 @@
 import pytest
 
-from rules import Meld, Rules, Seat, Tile
-from rules.notation.tiles import parse_tiles
-from rules.scoring.circumstances import WinningHand
+from rules import Rules, Seat
 from rules.scoring.scorer import best_score
-
-
-def case(concealed, tile, expected, melds="", flowers="", **circumstances):
-    """West's hand in a South round. `expected` reads as ``門清1 平胡2``."""
-    laid = [word.split(":") for word in melds.split()]
-    hand = WinningHand(
-        parse_tiles(concealed),
-        Tile(tile),
-        tuple(Meld(kind, parse_tiles(tiles)) for kind, tiles in laid),
-        parse_tiles(flowers),
-        **{"seat_wind": Seat.W, "round_wind": Seat.S} | circumstances,
-    )
-    return pytest.param(hand, {word[:-1]: int(word[-1]) for word in expected.split()}, id=expected)
-
+from tests.rules.scoring.hands import case
 
 PLAIN = "123m 789m 234p 99s 45s"
 FIVE_MELDS = "chi:123m chi:456p pong:777s chi:234s open_kong:9999m"
