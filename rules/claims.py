@@ -6,7 +6,6 @@ from rules.actions import CHI, KONG, PASS, PONG, WIN, Action
 from rules.chairs import FOLLOWERS, Seat
 from rules.options import Rules
 from rules.shapes.hand import Hand
-from rules.state import State
 from rules.tiles import TILES, Tile
 from rules.view import Offer
 
@@ -38,14 +37,16 @@ def barred_after(claim: Action, tile: Tile, rules: Rules) -> tuple[Tile, ...]:
     return (tile,) if claim is PONG else _CHIS_ON[tile][claim]
 
 
-def claims_on(state: State, offer: Offer) -> dict[Seat, tuple[Action, ...]]:
+def claims_on(
+    offer: Offer, players: Sequence[Player], dead_hands: Sequence[bool], live: int, rules: Rules
+) -> dict[Seat, tuple[Action, ...]]:
     """The choices of each seat that has any, nearest seat first."""
-    tile, rules = offer.tile, state.rules
-    may_meld = state.live > 0 and not offer.robbing
+    tile = offer.tile
+    may_meld = live > 0 and not offer.robbing
     choices = {}
     is_next = True
     for seat in FOLLOWERS[offer.seat]:
-        player = state.players[seat]
+        player = players[seat]
         hand = player.hand
         counts = hand.counts
         claims: tuple[Action, ...] = ()
@@ -61,7 +62,7 @@ def claims_on(state: State, offer: Offer) -> dict[Seat, tuple[Action, ...]]:
                 low, high = chi.tiles
                 if counts[low] and counts[high] and _leaves_discard(hand, chi, tile, rules):
                     claims += (chi,)
-        if claims and not state.dead_hands[seat]:
+        if claims and not dead_hands[seat]:
             choices[seat] = (*claims, PASS)
         is_next = False
     return choices
