@@ -11,8 +11,11 @@ from rules.full_game import FullGame
 from rules.game import Game
 from rules.melds import Meld
 from rules.options import Rules
+from rules.queries import legal_claims
 from rules.record import Record, RecordError
+from rules.scoring.calculator import score
 from rules.scoring.payments import Result
+from rules.scoring.scorer import Score
 from rules.shapes.hand import Hand
 from rules.shapes.shanten import is_complete, shanten, useful_tiles, waits
 from rules.tiles import Tile
@@ -31,10 +34,13 @@ __all__ = [
     "RecordError",
     "Result",
     "Rules",
+    "Score",
     "Seat",
     "Tile",
     "View",
     "is_complete",
+    "legal_claims",
+    "score",
     "shanten",
     "useful_tiles",
     "waits",

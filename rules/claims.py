@@ -1,11 +1,12 @@
 """Who may claim a tile, and whose claim is granted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rules.actions import CHI, KONG, PASS, PONG, WIN, Action
 from rules.chairs import FOLLOWERS, Seat
 from rules.options import Rules
 from rules.shapes.hand import Hand
+from rules.state import Player
 from rules.tiles import TILES, Tile
 from rules.view import Offer
 

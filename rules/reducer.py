@@ -244,7 +244,7 @@ def _draw_for_kong(state: State, seat: Seat, origin: Origin) -> None:
 
 def _open_window(state: State, offer: Offer) -> None:
     state.drawn = None
-    state.legal = claims_on(state, offer)
+    state.legal = claims_on(offer, state.players, state.dead_hands, state.live, state.rules)
     if state.legal:
         state.offer = offer
     else:
