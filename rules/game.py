@@ -110,8 +110,8 @@ class Game:
         return _new_tuple(View, (
             seat, legal, player.hand, state.drawn if legal else None,
             state.offer if legal else None, state.melds_seen_by[seat], state.discards,
-            state.flowers, state.dead_hands, state.live, player.missed_win, player.wind,
-            setup.round_wind, setup.dealer, setup.streak, setup.dice, state.rules,
+            state.flowers, state.dead_hands, state.live, player.missed_win, player.missed_pongs,
+            player.wind, setup.round_wind, setup.dealer, setup.streak, setup.dice, state.rules,
         ))  # fmt: skip
 
     def step(self, actions: Mapping[Seat, str] | Mapping[str, str]) -> Game:

@@ -62,7 +62,7 @@ def deal(rules: Rules, setup: Setup) -> State:
     player = state.players[dealer]
     player.waits = waits(player.hand.minus(state.drawn))
     if not end_by_flowers(state):
-        _open_turn(state, player)
+        open_turn(state, player)
     return state
 
 
@@ -153,10 +153,10 @@ def _receive(state: State, seat: Seat, tile: Tile, origin: Origin) -> None:
     player = state.edit(seat)
     player.hand = player.hand.plus(tile)
     state.turn, state.drawn, state.origin = seat, tile, origin
-    _open_turn(state, player)
+    open_turn(state, player)
 
 
-def _open_turn(state: State, player: Player) -> None:
+def open_turn(state: State, player: Player) -> None:
     """List the choices of the seat that has just drawn."""
     counts = player.hand.counts
     legal = tuple(compress(DISCARD, counts))
@@ -263,7 +263,7 @@ def _go_on_unclaimed(state: State, offer: Offer) -> None:
         else meld
         for meld in state.players[seat].melds
     )
-    _set_melds(state, seat, melds)
+    set_melds(state, seat, melds)
     _draw_for_kong(state, seat, "replacement")
 
 
@@ -289,10 +289,10 @@ def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
 def _lay_meld(state: State, seat: Seat, hand: Hand, meld: Meld) -> None:
     player = state.edit(seat)
     player.hand, player.frozen = hand, ()
-    _set_melds(state, seat, (*player.melds, meld))
+    set_melds(state, seat, (*player.melds, meld))
 
 
-def _set_melds(state: State, seat: Seat, melds: tuple[Meld, ...]) -> None:
+def set_melds(state: State, seat: Seat, melds: tuple[Meld, ...]) -> None:
     state.edit(seat).melds = melds
     shown = tuple([Meld(m.kind, ()) if m.kind == "concealed_kong" else m for m in melds])
     state.melds_seen_by = tuple(

@@ -40,6 +40,8 @@ class View(NamedTuple):
     """Tiles left to draw before the dead wall."""
     missed_win: bool
     """Whether 過水 bars this seat from winning now."""
+    missed_pongs: tuple[Tile, ...]
+    """The kinds that this seat may not pong until its next discard."""
     seat_wind: Seat
     round_wind: Seat
     dealer: Seat

@@ -11,13 +11,25 @@ if TYPE_CHECKING:
     from table.arena.runfile import RunFile
     from table.arena.settings import MatchSettings
     from table.arena.standings import MatchResult
+    from table.lab.outcome import RaceOutcome
+    from table.lab.race import Race
 
-__all__ = ["MatchResult", "MatchSettings", "RunFile", "play_match", "run_match"]
+__all__ = [
+    "MatchResult",
+    "MatchSettings",
+    "Race",
+    "RaceOutcome",
+    "RunFile",
+    "play_match",
+    "run_match",
+]
 
 # Names load on first use, so that each command imports only what it needs.
 _HOMES = {
     "MatchResult": "arena.standings",
     "MatchSettings": "arena.settings",
+    "Race": "lab.race",
+    "RaceOutcome": "lab.outcome",
     "RunFile": "arena.runfile",
     "play_match": "arena.match",
     "run_match": "arena.match",

@@ -150,7 +150,7 @@ class Desk:
         await let_seats_catch_up()
         for _ in range(self._mail.statistics().current_buffer_used):
             self._take(self._mail.receive_nowait())
-        for ticket in [ticket for ticket in self._open if not self.in_time(ticket, moment)]:
+        for ticket in [ticket for ticket in self._open if ticket.deadline <= moment]:
             self._time_out(ticket)
 
     @staticmethod

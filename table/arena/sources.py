@@ -13,6 +13,7 @@ from table.arena import jsonl
 from table.arena.runfile import SQLITE_HEADER, RunFile
 from table.arena.saved import SavedHand
 from table.arena.stored import outcome_of
+from table.settings import TableSettings
 
 LONGEST = 2_000_000
 """Characters in one line or one log. A file may hold any number of them."""
@@ -39,6 +40,15 @@ def read_hands(
     if not found:
         where = f" in game {game}" if game else ""
         raise ValueError(f"{path} has no hand{'s' if number is None else f' {number}'}{where}")
+
+
+def settings_of(path: Path) -> TableSettings:
+    """Those of a run. Other files keep none, and get the defaults."""
+    with path.open("rb") as file:
+        if file.read(len(SQLITE_HEADER)) != SQLITE_HEADER:
+            return TableSettings()
+    with RunFile.open(path) as run:
+        return run.settings
 
 
 def _from_run(path: Path, *wanted: int | None) -> Iterator[SavedHand]:

@@ -7,6 +7,7 @@ import typer
 from table.cli.analyse import analyse
 from table.cli.export import export
 from table.cli.match import match
+from table.cli.race import race
 from table.cli.replay import replay
 from table.cli.score import score
 from table.cli.soak import soak
@@ -40,3 +41,4 @@ app.command()(export)
 app.command()(score)
 app.command()(analyse)
 app.command()(soak)
+app.command()(race)

@@ -29,27 +29,23 @@ def soak(
 ) -> None:
     """Check the rules engine: play with every invariant on, and replay each record."""
     import secrets
-    import signal
     from collections import Counter
     from functools import partial
-    from multiprocessing import get_context
 
     from rules.invariants import InvariantError
     from rules.options import PRESETS
     from rules.scoring.patterns import BY_NAME
     from table.arena.soak import Soak, soak_hands
+    from table.pool import over_hands
     from table.rules_file import load_rules
 
     rule_sets = [load_rules(source) for source in rules or PRESETS]
     plan = Soak(bots or ["greedy"], rule_sets, secrets.randbits(128) if seed is None else seed)
-    numbers = range(1, hands + 1)
-    tasks = (numbers[at : at + _HANDS_A_TASK] for at in range(0, hands, _HANDS_A_TASK))
     totals: Counter[str] = Counter()
     patterns: Counter[str] = Counter()
-    ignore_ctrl_c = signal.signal, (signal.SIGINT, signal.SIG_IGN)
     try:
-        with get_context("spawn").Pool(jobs, *ignore_ctrl_c) as pool, progress_bar("hands") as show:
-            for tally in pool.imap(partial(soak_hands, plan), tasks):
+        with progress_bar("hands") as show:
+            for tally in over_hands(partial(soak_hands, plan), hands, _HANDS_A_TASK, jobs):
                 totals.update(tally.totals)
                 patterns.update(tally.patterns)
                 show(totals["hands"], hands)

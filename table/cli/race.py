@@ -1,0 +1,136 @@
+"""``tai16 race``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli.flags import flag
+from table.cli.output import BAD_INPUT, FAILED_CHECK, JsonFlag, complain, fail, print_json
+from table.cli.replay import OneGame, OneHand
+from table.problems import one_line, printable
+
+if TYPE_CHECKING:
+    from table.lab.outcome import RaceOutcome
+
+
+def race(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE...]",
+            help="Scenario files, or names from the catalogue. [default: the whole catalogue]",
+        ),
+    ] = None,
+    explore: Annotated[
+        bool, typer.Option("--explore", help="Try every answer, timing and window policy.")
+    ] = False,
+    chaos: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**8, help="Audit N hands among misbehaving seats."),
+    ] = None,
+    seed: Annotated[int | None, flag("N", "With --chaos. [default: random]")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=256, help="With --chaos. [default: one a core]"),
+    ] = None,
+    source: Annotated[
+        Path | None, flag("RUN.db", "Write a window of a recorded hand as a scenario.", "--from")
+    ] = None,
+    hand: OneHand = None,
+    game: OneGame = None,
+    window: Annotated[
+        int | None,
+        flag("N", "With --from: the hand's Nth claim window. [default: the most contested]"),
+    ] = None,
+    out: Annotated[
+        Path | None, flag("PATH", "With --from, a new file; with --explore, a folder for failures.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run claim races on the virtual clock, and check what they expect."""
+    if sum(map(bool, (files or explore, chaos, source))) > 1:
+        fail("give just one of scenario files, --chaos and --from")
+    if source:
+        _write_recorded(source, hand or 1, game, window, out)
+    elif chaos:
+        from table.cli.race_checks import run_chaos
+
+        run_chaos(chaos, seed, jobs, as_json)
+    elif explore:
+        from table.cli.race_checks import explore_file
+
+        if not files:
+            fail("--explore needs a scenario file, or a name from the catalogue")
+        sound = [explore_file(file, out or Path(), as_json) for file in files]
+        raise typer.Exit(0 if all(sound) else FAILED_CHECK)
+    else:
+        _run(files or [], as_json)
+
+
+def _run(files: list[Path], as_json: bool) -> None:
+    from table.clocks import run_on_clock
+    from table.lab.catalogue import CATALOGUE, find_race
+
+    status = passed = 0
+    for file in files or CATALOGUE.values():
+        try:
+            race = find_race(file)
+        except (ValueError, OSError) as error:
+            complain(one_line(error))
+            status = BAD_INPUT
+            continue
+        try:
+            outcome = run_on_clock(race.run, virtual=True)
+        except ValueError as error:
+            complain(f"{file}: {one_line(error)}")
+            status = BAD_INPUT
+            continue
+        status = max(status, FAILED_CHECK if outcome.unmet else 0)
+        passed += not outcome.unmet
+        if as_json:
+            print_json(outcome.as_json())
+        elif files or outcome.unmet:
+            _show(outcome)
+        else:
+            print(f"ok  {file.stem}: {race.title}")
+    if not files and not as_json:
+        print(f"\n{passed} of {len(CATALOGUE)} races as expected. Name one to see its timeline.")
+    raise typer.Exit(status)
+
+
+def _show(outcome: RaceOutcome) -> None:
+    print(printable(outcome.race.title), outcome.timeline(), sep="\n")
+    for unmet in outcome.unmet:
+        print(printable(f"NOT AS EXPECTED: {unmet}"))
+    print("As expected.\n" if outcome.race.expect and not outcome.unmet else "")
+
+
+def _write_recorded(
+    source: Path, hand: int, game: int | None, number: int | None, out: Path | None
+) -> None:
+    from rules import RecordError
+    from table.arena.sources import read_hands, settings_of
+    from table.lab.recorded import race_from, windows_of
+
+    try:
+        saved = next(read_hands(source, hand, game))
+        windows = list(windows_of(saved.record))
+    except RecordError as error:
+        fail(f"{source}: {error}", FAILED_CHECK)
+    if not windows or not 1 <= (1 if number is None else number) <= len(windows):
+        fail(f"{saved.label} has {len(windows)} claim windows")
+    if number is None:
+        for place, window in enumerate(windows, 1):
+            typer.echo(f"--window {place:<3} {window}", err=True)
+        claims = [sum(1 + (move.action != "pass") for move in w.answers) for w in windows]
+        number = claims.index(max(claims)) + 1
+    title = f"{source.name}, {saved.label}, window {number}"
+    text = race_from(windows[number - 1], saved.timeline, settings_of(source), title).to_toml()
+    if out is None:
+        print(text, end="")
+    else:
+        with out.open("x", encoding="utf-8") as file:
+            file.write(text)

@@ -1,0 +1,61 @@
+"""``tai16 race --explore`` and ``tai16 race --chaos``."""
+
+import secrets
+from collections import Counter
+from functools import partial
+from itertools import count
+from pathlib import Path
+from time import perf_counter
+
+from table.cli.output import FAILED_CHECK, fail, print_json, print_table, progress_bar
+from table.clocks import run_on_clock
+from table.lab.audit import AuditError
+from table.lab.catalogue import find_race
+from table.lab.chaos import HANDS_A_TABLE, play_chaos
+from table.lab.explorer import Failure, explore
+from table.pool import over_hands
+from table.problems import printable
+
+
+def explore_file(file: Path, folder: Path, as_json: bool) -> bool:
+    """Whether every schedule went as the oracle says."""
+    race = find_race(file)
+    began = perf_counter()
+    with progress_bar("schedules") as progress:
+        found = run_on_clock(partial(explore, race, progress), virtual=True)
+    rate = found.schedules / (perf_counter() - began)
+    written = [_write(failure, folder, file.stem) for failure in found.failures]
+    if as_json:
+        counts = {"schedules": found.schedules, "failures": found.failed, "per_second": round(rate)}
+        print_json({"title": race.title, **counts, "files": list(map(str, written))})
+    else:
+        print(printable(race.title))
+        for path, failure in zip(written, found.failures, strict=True):
+            print(printable(f"  {path}: {failure.reasons[0]}"))
+        print(f"{found.schedules:,} schedules, {rate:,.0f} a second, {found.failed:,} failed")
+    return not found.failed
+
+
+def _write(failure: Failure, folder: Path, stem: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    path = next(p for n in count(1) if not (p := folder / f"{stem}-failure-{n}.toml").exists())
+    reasons = "".join(f"# {printable(reason)}\n" for reason in failure.reasons)
+    path.write_text(reasons + failure.race.to_toml(), "utf-8")
+    return path
+
+
+def run_chaos(hands: int, seed: int | None, jobs: int | None, as_json: bool) -> None:
+    seed = secrets.randbits(128) if seed is None else seed
+    counts: Counter[str] = Counter()
+    try:
+        with progress_bar("hands") as progress:
+            for more in over_hands(partial(play_chaos, seed), hands, 20 * HANDS_A_TABLE, jobs):
+                counts.update(more)
+                progress(counts["hands"], hands)
+    except AuditError as error:
+        fail(str(error), FAILED_CHECK)
+    if as_json:
+        print_json({"seed": seed, **counts})
+    else:
+        print_table(["", "Count"], [[name, f"{n:,}"] for name, n in counts.most_common()])
+        print(f"\nEvery hand passed the audit; seed {seed}")

@@ -1,0 +1,1 @@
+"""Experiments on the real dealer and seats, on the virtual clock: races, and sweeps of limits."""
