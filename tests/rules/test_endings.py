@@ -3,6 +3,7 @@
 import pytest
 
 from rules import Rules, Seat
+from rules.notation.tiles import parse_tiles
 from tests.rules.scoring.hands import tai
 from tests.rules.stacking import choices, drift, live_tiles, play, stack, told, turn_of
 
@@ -312,3 +313,18 @@ def test_the_cap_of_81_includes_the_dealers_tai(streak, paid):
     game = play(stack(E="EEE SSS WWW NNN CCC BB", streak=streak), "E win")
     assert scored(game) == tai("天胡16 字一色16 大四喜16 五暗坎8 箭字坎1")
     assert game.result.payments[Seat.S] == -(1000 + 500 * paid)
+
+
+@pytest.mark.parametrize(
+    ("round_wind", "dice", "extra"),
+    [("E", (1, 1, 3), ""), ("W", (1, 1, 3), "風圈1"), ("E", (1, 1, 1), "風牌1")],
+)
+def test_the_winds_that_score_come_from_the_round_and_the_dice(round_wind, dice, extra):
+    game = stack(E="WWW 123m 456m 789m 99s 456s", round_wind=round_wind, dice=dice)
+    assert scored(play(game, "E win")) == tai(f"天胡16 {extra}")
+
+
+def test_a_flower_win_shows_the_concealed_tiles_and_no_winning_tile():
+    game = stack(E="N", S=f"{SEVEN} 123456789p", replacements="ESWNCFB", draws="f8")
+    (win,) = play(game, "E discard N").result.wins
+    assert (win.hand.concealed, win.hand.tile) == (parse_tiles("123456789p ESWNCFB"), None)

@@ -7,6 +7,8 @@ import pytest
 from rules import RecordError, Seat
 from rules.notation.olympiad_reader import read_logs
 from rules.notation.olympiad_writer import write_log
+from rules.record import Move, Record
+from tests.rules.stacking import stack
 from tests.wayward import wayward_record
 
 PUBLISHED = Path(__file__).parents[4] / "shared/data/olympiad-2023-match2-game62.log"
@@ -125,3 +127,33 @@ def test_garbled_logs_raise_nothing_but_record_errors():
         else:
             assert record.replay().over
     assert refused > 300
+
+
+def first_log(wanted):
+    """The first of the seeded logs in which the pattern `wanted` is found."""
+    logs = (write_log(wayward_record(seed)) for seed in range(100))
+    return next(log for log in logs if re.search(wanted, log))
+
+
+def test_a_kong_under_the_wrong_code_is_refused():
+    with pytest.raises(RecordError, match="this kong is UG, not HG"):
+        read_logs(first_log(" UG ").replace(" UG ", " HG ", 1))
+
+
+def test_a_win_on_a_discard_that_shows_part_of_the_hand_is_refused():
+    shown = r"( H )\d+ (\d+ \d+)"
+    with pytest.raises(RecordError, match="the winning hand is"):
+        read_logs(re.sub(shown, r"\1\2", first_log(shown)))
+
+
+def test_a_draw_after_a_last_discard_that_was_let_go_is_refused():
+    game = stack("olympiad", W="123m 456m 789m 123p 99s 45s", last="3s")
+    moves = []
+    while not game.over:
+        actions = {seat: game.view(seat).default_action() for seat in game.to_act}
+        moves += [Move(*move) for move in actions.items()]
+        game = game.step(actions)
+    log = write_log(Record(game.rules, game.setup, tuple(moves)))
+    number = len(log.splitlines()) - 2
+    with pytest.raises(RecordError, match=f"move {number}: no live tile is left to draw"):
+        read_logs(f"{log}* {number}. E M 110")

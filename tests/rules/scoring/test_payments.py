@@ -1,6 +1,7 @@
 import pytest
 
 from rules import Rules
+from rules.scoring.payments import dealer_tai
 from tests.rules.stacking import drift, play, stack, turn_of
 
 
@@ -44,3 +45,15 @@ def test_a_winning_dealer_gets_its_tai_from_each_payer():
 def test_the_base_the_price_the_cap_and_a_patterns_value_can_be_set():
     rules = Rules(base=30, per_tai=10, cap=5, tai=(("箭字坎", 3), ("作莊", 2)))
     assert won(rules, by="W", tile_from="W").result.payments == (-80, -70, 220, -70)
+
+
+@pytest.mark.parametrize(
+    ("streak", "values", "expected"),
+    [
+        (0, {}, {"作莊": 1}),
+        (3, {}, {"作莊": 1, "連莊": 3, "拉莊": 3}),
+        (3, {"連莊": 2, "拉莊": 0}, {"作莊": 1, "連莊": 6}),
+    ],
+)
+def test_the_streaks_tai_count_once_for_each_of_its_hands(streak, values, expected):
+    assert dealer_tai(streak, Rules(tai=tuple(values.items()))) == expected
