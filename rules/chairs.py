@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from enum import IntEnum
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
-_WORDS = (("EAST", "東"), ("SOUTH", "南"), ("WEST", "西"), ("NORTH", "北"))
+_WORDS = (
+    ("EAST", "東", "东", "🀀"),
+    ("SOUTH", "南", "🀁"),
+    ("WEST", "西", "🀂"),
+    ("NORTH", "北", "🀃"),
+)
 
 
 class Seat(IntEnum):
@@ -34,7 +40,7 @@ class Seat(IntEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> Seat:
-        word = str(value).strip().upper()
+        word = normalize("NFKC", str(value)).strip().upper().rstrip("風风圈家位")
         for seat in cls:
             if word in (seat.name, *_WORDS[seat]):
                 return seat

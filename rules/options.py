@@ -49,7 +49,7 @@ class Rules:
         for spelling, value in dict(self.tai).items():
             _check_range(spelling, value, _MOST_TAI)
             if values.setdefault(name := pattern_name(spelling), value) != value:
-                raise ValueError(f"{spelling} is {name}, which already has another value")
+                raise ValueError(f"{name} already has another value, under another of its names")
         # In one form, so that equal rules compare as equal.
         changed = [
             (n, values[n]) for n, row in BY_NAME.items() if values.get(n, row.tai) != row.tai

@@ -1,16 +1,13 @@
 """Whether a tile may be claimed, asked without a `Game`."""
 
-from collections.abc import Iterable
-
 from rules.actions import Action
 from rules.chairs import SEATS, Seat
 from rules.claims import claims_on
-from rules.melds import Meld
-from rules.notation.melds import parse_meld
+from rules.notation.melds import Melds, parse_melds
 from rules.notation.tiles import Tiles, parse_tile
 from rules.options import Rules, as_rules
 from rules.shapes.hand import Hand
-from rules.shapes.shanten import waits
+from rules.shapes.shanten import copies_left, waits
 from rules.state import Player
 from rules.tiles import Tile
 from rules.view import Offer
@@ -21,13 +18,13 @@ def legal_claims(
     tile: Tile | str,
     *,
     from_previous_seat: bool = False,
-    melds: Iterable[Meld | str] = (),
+    melds: Melds = (),
     last_discard: bool = False,
     rules: Rules | str = "taiwan",
 ) -> tuple[Action, ...]:
     """The claims, best first, that a seat with no missed win or pong could make on a discard."""
-    hand, tile, laid = Hand(hand), parse_tile(tile), tuple(map(parse_meld, melds))
-    hand.plus(tile)  # refuses a flower or a fifth copy
+    hand, tile, laid = Hand(hand), parse_tile(tile), parse_melds(melds)
+    copies_left(hand.plus(tile), laid)  # refuses a flower or a fifth copy
     players = [Player(hand, Seat.E, laid, waits(hand, laid))] * len(SEATS)
     offer = Offer(Seat.N if from_previous_seat else Seat.W, tile)
     choices = claims_on(offer, players, (False,) * len(SEATS), not last_discard, as_rules(rules))

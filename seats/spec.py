@@ -1,10 +1,10 @@
 """Bots by name: ``[NAME=]KIND[:ARG]``."""
 
 import re
-from difflib import get_close_matches
 from inspect import signature
 from typing import NamedTuple
 
+from rules.notation.names import hint
 from seats.bot import Bot
 from seats.bots import BUILT_IN, bot_class
 
@@ -25,9 +25,7 @@ class BotSpec(NamedTuple):
         if match := _SPEC.fullmatch(text):
             return BotSpec(match["name"], match["kind"].lower(), match["argument"] or "")
         kind = text.partition(":")[0].rpartition("=")[2]
-        near = get_close_matches(kind.lower(), KINDS, n=1)
-        hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(KINDS)}"
-        raise ValueError(f"{kind[:80]!r} is not a kind of bot: {hint}")
+        raise ValueError(f"{kind[:80]!r} is not a kind of bot: {hint(kind.lower(), KINDS)}")
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.argument}" if self.argument else self.kind

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rules import Rules
-from rules.notation.names import nearest
+from rules.notation.names import hint
 from rules.options import PRESETS
 from rules.scoring.names import is_pattern
 from table.problems import one_line
@@ -41,14 +41,15 @@ def rules_from(changes: Mapping[str, Any]) -> Rules:
         if option not in _OPTIONS and is_pattern(key):
             raise ValueError(f"{key} is a pattern, so it belongs under a line that says [tai]")
         if option not in _OPTIONS:
-            raise ValueError(f"{key!r} is not an option: did you mean {nearest(option, _OPTIONS)}?")
+            raise ValueError(f"{key!r} is not an option: {hint(option, _OPTIONS)}")
         if option in options:
             raise ValueError(f"{option} is set twice")
         options[option] = value.strip().lower() if isinstance(value, str) else value
     preset = Rules.preset(options.pop("preset", "taiwan"))
     if isinstance(tai := options.get("tai"), Mapping):
         # `seat_wind` is both an option and a pattern.
-        if misplaced := [k for k in tai if _option_name(k) in _OPTIONS and not is_pattern(k)]:
+        named = [key for key, value in tai.items() if isinstance(value, str) or not is_pattern(key)]
+        if misplaced := [key for key in named if _option_name(key) in _OPTIONS]:
             raise ValueError(f"{misplaced[0]} is an option, so it belongs above the [tai] line")
         _refuse_truth_values(tai)
         options["tai"] = tuple(TypeAdapter(dict[str, int]).validate_python(tai).items())

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import get_args
 
 from rules.melds import Meld, MeldKind
 from rules.notation.tiles import format_tiles, parse_tiles
 from rules.tiles import COPIES, TILES, Tile, starts_run
+
+Melds = Iterable[Meld | str] | Meld | str
 
 _KONG = r"[\s_-]*(?:kong|kan|[槓杠])"
 _KIND = re.compile(
@@ -41,6 +44,10 @@ def parse_meld(meld: Meld | str) -> Meld:
     if named and kind != "chi" and len(tiles) == 1:
         tiles *= _size(kind)
     return Meld(kind, _checked(kind, tiles))
+
+
+def parse_melds(melds: Melds) -> tuple[Meld, ...]:
+    return tuple(map(parse_meld, [melds] if isinstance(melds, str | Meld) else melds))
 
 
 def _kind_of(tiles: tuple[Tile, ...]) -> MeldKind:

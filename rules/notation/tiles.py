@@ -33,7 +33,7 @@ _MARKS = "".join(_SUIT_MARKS)
 _TOKEN = re.compile(
     rf"""[\s,、;\ufe0e\ufe0f]+
     | (?P<ranks>[0-9]+)(?P<mark>[{_MARKS}])
-    | f(?P<flower>[0-9])(?![0-9]*[{_MARKS}])  # `F5m` is 發 and 5m, `f5` a flower
+    | f(?P<flower>[0-9]+)(?![0-9]*[{_MARKS}])  # `F5m` is 發 and 5m, `f5` a flower
     | [紅红青]?(?P<single>[{"".join(_SINGLES)}])[風风板財财]?
     | (?P<other>[0-9]+|.)""",
     re.VERBOSE,
@@ -63,7 +63,7 @@ def _read(token: re.Match[str]) -> list[Tile]:
     if token["ranks"]:
         return [_ranked(rank, _SUIT_MARKS[token["mark"]], token[0]) for rank in token["ranks"]]
     if token["flower"]:
-        return [_ranked(token["flower"], FLOWERS, token[0])]
+        return [_ranked(rank, FLOWERS, token[0]) for rank in token["flower"]]
     if token["single"]:
         return [_SINGLES[token["single"]]]
     if token["other"]:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from rules.chairs import Seat
-from rules.melds import Meld
-from rules.notation.melds import parse_meld
-from rules.notation.names import nearest
+from rules.notation.melds import Melds, parse_melds
+from rules.notation.names import hint
 from rules.notation.tiles import Tiles, parse_tile, parse_tiles
 from rules.options import Rules, as_rules
 from rules.scoring.checks import PATTERN_OF, SELF_DRAWN, check_hand
@@ -23,7 +22,7 @@ def score(
     tiles: Tiles = (),
     win: Tile | str | None = None,
     *,
-    melds: Iterable[Meld | str] | Meld | str = (),
+    melds: Melds = (),
     flowers: Tiles = (),
     self_drawn: bool | None = None,
     seat_wind: Seat | str = Seat.E,
@@ -51,7 +50,7 @@ def read_hand(
     tiles: Tiles,
     win: Tile | str | None,
     *,
-    melds: Iterable[Meld | str] | Meld | str,
+    melds: Melds,
     flowers: Tiles,
     self_drawn: bool | None,
     seat_wind: Seat | str,
@@ -63,7 +62,7 @@ def read_hand(
     typed = parse_tiles(tiles)
     concealed = [tile for tile in typed if not tile.is_flower]
     shown = [*parse_tiles(flowers), *(tile for tile in typed if tile.is_flower)]
-    laid = tuple(map(parse_meld, [melds] if isinstance(melds, str | Meld) else melds))
+    laid = parse_melds(melds)
     known = parse_flags(flags)
     tile = None if win is None else parse_tile(win)
     if known & FLOWER_WINS.keys():
@@ -103,9 +102,9 @@ def _parse_flag(word: str) -> Flag:
     try:
         return _FLAG_BY_NAME.get(name) or _FLAG_BY_NAME[pattern_name(word)]
     except KeyError:
-        why = "that pattern follows from the tiles, the winds and whether the win is self-drawn"
+        why = "that pattern follows from the tiles, the winds and the self-drawn option"
     except ValueError:
-        why = f"did you mean {nearest(name, _FLAG_BY_NAME)}?"
+        why = hint(name, _FLAG_BY_NAME)
     raise ValueError(f"{word[:40]!r} is not a flag: {why}")
 
 

@@ -5,6 +5,7 @@ A hand from `Game` needs none of this: these are for hands that people describe.
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import combinations, product
 
 from rules.chairs import Seat
@@ -86,6 +87,15 @@ def check_seats(hand: WinningHand, dealer: Seat | None, payer: Seat | None) -> N
             f"{_label('human_win')} comes before the winner's first draw, "
             f"but {winner} draws before {payer} discards"
         )
+
+
+def possible_dealers(hand: WinningHand, payer: Seat | None) -> list[Seat]:
+    possible = []
+    for dealer in Seat:
+        with suppress(ValueError):
+            check_seats(hand, dealer, payer)
+            possible.append(dealer)
+    return possible
 
 
 def _label(flag: Flag) -> str:

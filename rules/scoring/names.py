@@ -2,7 +2,7 @@
 
 import re
 
-from rules.notation.names import nearest
+from rules.notation.names import hint
 from rules.scoring.patterns import BY_NAME
 
 _OTHER_NAMES = {
@@ -32,7 +32,8 @@ _TO_TRADITIONAL = str.maketrans(
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\s_,-]+", text.lower())).translate(_TO_TRADITIONAL)
+    words = re.findall(r"[^\s_,-]+", text.lower().replace("'", ""))
+    return " ".join(words).translate(_TO_TRADITIONAL)
 
 
 _SPELLINGS = {
@@ -49,6 +50,6 @@ def is_pattern(text: str) -> bool:
 def pattern_name(text: str) -> str:
     """A pattern's name in the table, from any of its usual names or its English one."""
     if not is_pattern(text):
-        guess = nearest(_plain(text), _SPELLINGS)
-        raise ValueError(f"{text!r} is not a pattern: did you mean {guess}?")
+        advice = hint(_plain(text), _SPELLINGS, f"the patterns are {' '.join(BY_NAME)}")
+        raise ValueError(f"{text!r} is not a pattern: {advice}")
     return _SPELLINGS[_plain(text)]

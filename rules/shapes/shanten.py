@@ -5,10 +5,11 @@ seat's own melds, their tiles count towards the four as well; that is worked out
 which takes about a millisecond.
 """
 
-from collections.abc import Sequence
 from functools import reduce
+from typing import cast
 
 from rules.melds import Meld
+from rules.notation.melds import Melds, parse_melds
 from rules.notation.tiles import Tiles
 from rules.shapes.distance import merge, profile
 from rules.shapes.hand import Hand
@@ -22,7 +23,7 @@ _STEPS_BY_SUIT = [
 ]
 
 
-def shanten(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> int:
+def shanten(hand: Hand | Tiles, melds: Melds = ()) -> int:
     """Tiles to exchange before the hand is ready: 0 is ready, -1 complete."""
     if type(hand) is not Hand:
         hand = Hand(hand)
@@ -30,7 +31,7 @@ def shanten(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> int:
     if not size % 3:
         raise ValueError(f"{size} concealed tiles cannot be a hand: one is missing or extra")
     if melds:
-        return _shanten_within(hand, _copies_left(hand, melds))
+        return _shanten_within(hand, copies_left(hand, melds))
     half = MERGED[SUIT[characters]][SUIT[dots]]
     return SHANTEN[size][MERGED[half][MERGED[SUIT[bamboos]][HONOUR[honours]]]]
 
@@ -41,14 +42,14 @@ def is_complete(hand: Hand | Tiles) -> bool:
     return len(hand) % 3 == 2 and shanten(hand) < 0
 
 
-def useful_tiles(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> tuple[Tile, ...]:
+def useful_tiles(hand: Hand | Tiles, melds: Melds = ()) -> tuple[Tile, ...]:
     """The kinds that would lower the shanten of a hand that is about to draw."""
     hand = Hand(hand)
     if len(hand) % 3 != 1:
         raise ValueError(f"a hand of {len(hand)} concealed tiles is not about to draw")
     if not melds:
         return _useful_by_table(hand)
-    copies = _copies_left(hand, melds)
+    copies = copies_left(hand, melds)
     now = _shanten_within(hand, copies)
     return tuple(
         tile
@@ -57,7 +58,7 @@ def useful_tiles(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> tuple[Tile, 
     )
 
 
-def waits(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> tuple[Tile, ...]:
+def waits(hand: Hand | Tiles, melds: Melds = ()) -> tuple[Tile, ...]:
     """The kinds that complete the hand. One of which the seat holds all four is no wait."""
     if type(hand) is not Hand:
         hand = Hand(hand)
@@ -65,7 +66,7 @@ def waits(hand: Hand | Tiles, melds: Sequence[Meld] = ()) -> tuple[Tile, ...]:
         raise ValueError(f"a hand of {len(hand)} concealed tiles is not about to draw")
     if shanten(hand):
         return ()
-    copies = _copies_left(hand, melds)
+    copies = copies_left(hand, melds)
     return tuple(tile for tile in _useful_by_table(hand) if hand.counts[tile] < copies[tile])
 
 
@@ -88,10 +89,11 @@ def _useful_by_table(hand: Hand) -> tuple[Tile, ...]:
     return tuple(useful)
 
 
-def _copies_left(hand: Hand, melds: Sequence[Meld]) -> bytes:
+def copies_left(hand: Hand, melds: Melds) -> bytes:
     """How many of each kind the concealed part of a hand could ever hold."""
     copies = bytearray([COPIES]) * KINDS
-    for meld in melds:
+    is_parsed = type(melds) is tuple and all(type(meld) is Meld for meld in melds)
+    for meld in cast(tuple[Meld, ...], melds) if is_parsed else parse_melds(melds):
         for tile in meld.tiles:
             if copies[tile] == hand.counts[tile]:
                 raise ValueError(f"a fifth copy of {tile}: there are only four")

@@ -90,10 +90,13 @@ def _report(
     """Claim no more than is known: the dealer and the lone payer may each be unnamed."""
     from rules.chairs import FOLLOWERS
     from rules.notation.story import dealer_lines, manner, payments_line, score_lines
+    from rules.scoring.checks import possible_dealers
     from rules.scoring.payments import Win, dealer_tai, price, settle
     from rules.scoring.scorer import best_score
 
     winner, scored = hand.seat_wind, best_score(hand, rules)
+    could_deal = possible_dealers(hand, payer)
+    dealer = dealer or (could_deal[0] if len(could_deal) == 1 else None)
     payers = FOLLOWERS[winner] if hand.self_drawn else (payer,) if payer else ()
     extra = dealer_tai(streak, rules)
     added = extra if dealer in (winner, *payers) else {}
@@ -119,7 +122,8 @@ def _report(
     if dealer == winner or plain == raised:
         print(f"{who} pays {raised}.")
     else:
-        print(f"{who} pays {plain}, or {raised} if it {'' if dealer else 'or the winner '}deals.")
+        either = "it or the winner" if winner in could_deal and not dealer else "it"
+        print(f"{who} pays {plain}, or {raised} if {either} deals.")
 
 
 def _gave(hand: WinningHand) -> str:

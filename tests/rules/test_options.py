@@ -86,7 +86,7 @@ def test_the_same_values_make_equal_rules():
         ({"cap": 10_001}, "cap must be a whole number from 0 to 10,000"),
         ({"tai": (("平胡", -2),)}, "平胡 must be a whole number"),
         ({"tai": (("大三園", 8),)}, "'大三園' is not a pattern: did you mean 大三元"),
-        ({"tai": (("對對胡", 4), ("碰碰胡", 5))}, "碰碰胡 is 對對胡, which already has another"),
+        ({"tai": (("對對胡", 4), ("碰碰胡", 5))}, "對對胡 already has another value"),
     ],
 )
 def test_a_wrong_option_is_refused_with_the_cause(options, why):

@@ -69,3 +69,16 @@ def test_a_seat_is_told_only_its_own_hidden_tiles_and_choices():
 def test_a_broken_record_is_not_told():
     with pytest.raises(RecordError, match="mid-hand"):
         tell(Record(Rules(), Game.deal(seed=1).setup, ()))
+
+
+def test_a_pong_in_place_of_a_win_is_pointed_out():
+    wall = parse_tiles(f"{EAST} 13579p 13579s ESCFB 2m 55m 111m 999m 999s WWW NN")
+    rest = [tile for tile in TILES for _ in range(4 - wall.count(tile))]
+    game = Game.deal("olympiad", wall=[*wall, *rest[::-1]])
+    moves, scripted = [], {Seat.E: Action("discard 5m"), Seat.W: Action("pong")}
+    while not game.over:
+        made = {s: scripted.pop(s, game.view(s).default_action()) for s in game.to_act}
+        moves += [Move(*move) for move in made.items()]
+        game = game.step(made)
+    lines = tell(Record(game.rules, game.setup, tuple(moves)))
+    assert "W lets a win on 5m go" in [line.strip() for line in lines]
