@@ -53,6 +53,13 @@ def race(
     """Run claim races on the virtual clock, and check what they expect."""
     if sum(map(bool, (files or explore, chaos, source))) > 1:
         fail("give just one of scenario files, --chaos and --from")
+    for mode, is_on, options in (
+        ("--chaos", chaos, {"--seed": seed, "--jobs": jobs}),
+        ("--from", source, {"--hand": hand, "--game": game, "--window": window}),
+        ("--from or --explore", source or explore, {"--out": out}),
+    ):
+        if not is_on and (given := [name for name, value in options.items() if value is not None]):
+            fail(f"{given[0]} goes with {mode}")
     if source:
         _write_recorded(source, hand or 1, game, window, out)
     elif chaos:

@@ -16,6 +16,8 @@ from table.lab.explorer import Failure, explore
 from table.pool import over_hands
 from table.problems import printable
 
+_HANDS_A_TASK = 20 * HANDS_A_TABLE
+
 
 def explore_file(file: Path, folder: Path, as_json: bool) -> bool:
     """Whether every schedule went as the oracle says."""
@@ -49,7 +51,7 @@ def run_chaos(hands: int, seed: int | None, jobs: int | None, as_json: bool) -> 
     counts: Counter[str] = Counter()
     try:
         with progress_bar("hands") as progress:
-            for more in over_hands(partial(play_chaos, seed), hands, 20 * HANDS_A_TABLE, jobs):
+            for more in over_hands(partial(play_chaos, seed), hands, _HANDS_A_TASK, jobs):
                 counts.update(more)
                 progress(counts["hands"], hands)
     except AuditError as error:

@@ -55,7 +55,7 @@ async def explore(race: Race, progress: Callable[[int, int], None] | None = None
         trial = _scenario(race, policy, wishes, prediction)
         seats = [ScriptedSeat() for _ in SEATS]
         outcome = await play_race(trial, position, seats)
-        if reasons := [*outcome.unmet, *_miscounts(outcome, seats, prediction)]:
+        if reasons := [*outcome.unmet, *_miscounts(outcome, seats)]:
             failed += 1
             if failed <= MOST_FAILURES_KEPT:
                 failures.append(Failure(trial, reasons))
@@ -104,17 +104,14 @@ def _scenario(race: Race, policy: str, wishes: Sequence[Wish], prediction: Predi
         granted=tuple(prediction.granted),
         closed_at=prediction.closed / SECOND,
         verdicts={wish.seat: tuple(prediction.verdicts.get(wish.seat, ())) for wish in wishes},
+        faults=tuple(prediction.faults),
     )
     changes = {"window": policy, "seats": seats, "expect": expect}
     return race.model_copy(update=_ORACLE_ASSUMES | changes)
 
 
-def _miscounts(
-    outcome: RaceOutcome, seats: Sequence[ScriptedSeat], prediction: Prediction
-) -> Iterator[str]:
+def _miscounts(outcome: RaceOutcome, seats: Sequence[ScriptedSeat]) -> Iterator[str]:
     """Signs of a request that was settled twice, or never."""
-    if sorted(outcome.faults) != sorted(prediction.faults):
-        yield f"faults: expected {prediction.faults}, got {outcome.faults}"
     for chair, seat in zip(SEATS, seats, strict=True):
         listed = sum(exchange.seat is chair for _, exchange in outcome.exchanges())
         if listed != len(seat.requests):

@@ -78,7 +78,7 @@ def _round(outcome: RaceOutcome, played: Round) -> Iterator[_Entry]:
         seat = exchange.seat
         earlier = sum(other.seat is seat for other in exchanges[:place])
         question = _question(game, seat, earlier if race.window == "ordered" else None)
-        text = f"asked: {question}; deadline {(start + exchange.deadline) / SECOND:g}"
+        text = f"asked: {question}; deadline {_seconds(start + exchange.deadline)}"
         # In an ordered window a question follows the answer that led to it.
         is_later = exchange.asked > exchanges[0].asked
         yield entry(start + exchange.asked, _Order.CLOSED if is_later else _Order.ASKED, seat, text)
@@ -117,7 +117,7 @@ def _reason(exchange: Exchange, granted: list[Exchange], game: Game) -> str:
             assert exchange.answered is not None
             if (over := exchange.answered - exchange.deadline) < 0:
                 return "the seat's crash had settled the request"
-            when = f"{over / SECOND:g} s after" if over else "on"
+            when = f"{_seconds(over)} s after" if over else "on"
             return f"{when} the deadline, and an answer must come before it"
         case "withdrawn":
             return "the window closed without it"
@@ -135,3 +135,7 @@ def _cost_of_passing(game: Game, seat: Seat) -> str:
 def _stray(hand: int, start: int, stray: Stray) -> _Entry:
     text = f"answered {stray.said} -> {stray.verdict}: {_STRAY_REASONS[stray.verdict]}"
     return _Entry(start + stray.answered, hand, stray.step, _Order.ANSWER, stray.seat, text)
+
+
+def _seconds(micros: int) -> str:
+    return f"{micros / SECOND:.6f}".rstrip("0").rstrip(".")

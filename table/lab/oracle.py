@@ -82,7 +82,7 @@ class Oracle(NamedTuple):
         verdicts = {q.wish.seat: [v for _, s, v in rows if s == q.wish.seat] for q in questions}
         faults = [
             f"{q.wish.seat} {'illegal' if q.in_time else 'timeout'}"
-            for q in questions
+            for q in sorted(questions, key=lambda q: (q.settled, _CHAIRS.index(q.wish.seat)))
             if q.settled <= closed and not (q.in_time and q.wish.says in q.wish.choices)
         ]
         return Prediction([f"{seat} {claims[seat]}" for seat in takers], closed, verdicts, faults)

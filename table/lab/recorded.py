@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 from rules import Game, Record, Seat
@@ -10,6 +11,7 @@ from rules.notation.tiles import format_tiles
 from rules.record import Move
 from seats.stamps import SECOND
 from table.lab.race import Race
+from table.lab.scenario import MOST_ANSWERS
 from table.settings import TableSettings
 from table.timeline import Exchange, Timeline
 
@@ -52,7 +54,7 @@ def race_from(
     takers = takers or [e.seat for e in closed.events if e.kind == "win" and e.tiles]
     granted = [f"{move.seat} {move.action}" for move in window.answers if move.seat in takers]
     shared = settings.model_dump(
-        include={"window", "margin", "on_timeout", "on_illegal", "on_crash"}
+        include={"window", "increment", "margin", "on_timeout", "on_illegal", "on_crash"}
     )
     return Race(
         title=title,
@@ -84,23 +86,36 @@ def _holding(game: Game, seat: Seat) -> dict[str, Any]:
 
 def _conduct(asked: list[Exchange], timeline: Timeline, settings: TableSettings) -> dict[str, Any]:
     """What a seat said and when, and the time that it had."""
-    last = asked[-1]
-    said: list[tuple[int, dict[str, Any]]] = []
-    if last.answered is not None:
-        said.append((last.answered, {"say": last.said}))
-    for stray in timeline.strays:
-        if (stray.step, stray.seat) == last[:2] and stray.answered >= last.asked:
-            request = "previous" if stray.verdict == "stale" else "current"
-            said.append((stray.answered, {"say": stray.said, "id": request}))
-    for fault in timeline.faults:
-        if (fault.step, fault.seat, fault.kind) == (last.step, last.seat, "crash"):
-            said.append((max(fault.at, last.asked), {"crash": True}))
-    conduct: dict[str, Any] = {
-        "answers": [deed | {"after": (at - last.asked) / SECOND} for at, deed in said[:100]]
-    }
+    answers = []
+    for number, (exchange, following) in enumerate(pairwise([*asked, None]), 1):
+        assert exchange is not None
+        question = {"question": number} if len(asked) > 1 else {}
+        answers += [
+            deed | question | {"after": (at - exchange.asked) / SECOND}
+            for at, deed in _deeds(exchange, following.asked if following else inf, timeline)
+        ]
+    conduct: dict[str, Any] = {"answers": answers[:MOST_ANSWERS]}
     allowed = (asked[0].deadline - asked[0].asked) / SECOND - settings.margin
     if (extra := round(allowed - (settings.claim or settings.ply), 6)) > 0:
         conduct["bank"] = extra
     elif extra < 0:
         conduct["claim_time"] = round(allowed, 6)
     return conduct
+
+
+def _deeds(
+    exchange: Exchange, until: float, timeline: Timeline
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """All that a seat did between this request and its next in the window, with the times."""
+    if exchange.answered is not None:
+        yield exchange.answered, {"say": exchange.said}
+    place = exchange.step, exchange.seat
+    for stray in timeline.strays:
+        if (stray.step, stray.seat) == place and exchange.asked <= stray.answered < until:
+            request = "previous" if stray.verdict == "stale" else "current"
+            yield stray.answered, {"say": stray.said, "id": request}
+    for fault in timeline.faults:
+        is_crash = (fault.step, fault.seat) == place and fault.kind == "crash"
+        if is_crash and exchange.answered is None and exchange.asked <= fault.at <= until:
+            yield fault.at, {"crash": True}
+            return

@@ -10,6 +10,8 @@ from rules.notation.melds import parse_meld
 from rules.notation.tiles import parse_tiles
 from table.settings import Limit, Seconds, Settings
 
+MOST_ANSWERS = 100
+
 
 def _checked_by(read: Any) -> AfterValidator:
     def check(text: str) -> str:
@@ -54,6 +56,8 @@ class Say(Settings):
     after: Seconds = 0.0
     id: Literal["current", "previous", "next"] = "current"
     """Which request the answer names."""
+    question: Annotated[int, Field(ge=1, le=4)] | None = None
+    """Which of an ordered window's questions to this seat sets it off."""
     crash: bool = False
     die: bool = False
     """A crash from which the seat does not come back in this hand."""
@@ -66,8 +70,14 @@ class Say(Settings):
 
 
 class Script(Settings):
-    answers: Annotated[tuple[Say, ...], Listed, Field(max_length=100)] = ()
+    answers: Annotated[tuple[Say, ...], Listed, Field(max_length=MOST_ANSWERS)] = ()
     """With none, the seat is silent."""
+
+    @model_validator(mode="after")
+    def _all_numbered_or_none(self) -> Self:
+        if len({say.question is None for say in self.answers}) > 1:
+            raise ValueError("give a question for all of a seat's answers, or for none")
+        return self
 
 
 class SeatPlan(Script):

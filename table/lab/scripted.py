@@ -24,6 +24,7 @@ class ScriptedSeat(SeatActor):
         self._script: Sequence[Say] = ()
         self._legal: tuple[Action, ...] = ()
         self._has_spoken = False
+        self._questions = 0
         self.busy_until = 0
         self.requests: list[Request] = []
         self.answers_sent = 0
@@ -32,13 +33,17 @@ class ScriptedSeat(SeatActor):
     def cue(self, script: Sequence[Say], legal: tuple[Action, ...]) -> None:
         """Set the lines for the coming step. A seat that will not be asked says them anyway."""
         self._script, self._legal, self._has_spoken = script, legal, False
+        self._questions = 0
         if not legal:
             self._schedule(script, None, now())
 
     def take_request(self, request: Request) -> None:
         self.requests.append(request)
+        self._questions += 1
         script = self._script
-        if script and not self._is_the_question(request):
+        if script and script[0].question:
+            script = [say for say in script if say.question == self._questions]
+        elif script and not self._is_the_question(request):
             # The `ordered` window asks about one claim at a time, and the wish is for another.
             script = [Say.model_construct(say=PASS, after=min(say.after for say in script))]
         else:
