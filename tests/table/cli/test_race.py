@@ -1,0 +1,146 @@
+"""``tai16 race``, in each of its modes."""
+
+import json
+import sys
+
+import pytest
+
+from table import run_match
+from table.cli import main
+from table.lab.catalogue import CATALOGUE
+from tests.table.lab import broken
+
+ROBBER = CATALOGUE["late-robber"].read_text("utf-8")
+
+
+@pytest.fixture
+def race(monkeypatch, capsys, tmp_path):
+    def run(*arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["tai16", "race", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8"):
+        (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+        return "mine.toml"
+
+    return save
+
+
+def test_with_no_file_the_catalogue_runs(race):
+    status, out, _ = race()
+    assert status == 0
+    assert f"{len(CATALOGUE)} of {len(CATALOGUE)} races as expected" in out
+
+
+def test_json_is_a_line_a_file(race):
+    status, out, err = race("late-robber", CATALOGUE["nobody-claims"], "--json")
+    first, second = map(json.loads, out.splitlines())
+    assert (status, err) == (0, "")
+    assert first["title"].startswith("The nearer robber")
+    assert (first["granted"], first["closed_at"]) == (["S win"], 3.0)
+    assert first["verdicts"] == {"S": ["granted", "duplicate"], "N": ["late"]}
+    assert second["granted"] == []
+
+
+def test_an_unmet_expectation_is_a_failed_check(race, saved):
+    status, out, _ = race(saved(ROBBER.replace("S win", "N win")), "nobody-claims")
+    assert status == 1
+    assert "NOT AS EXPECTED: granted: expected ['N win'], got ['S win']" in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(race, saved, encoding):
+    assert race(saved(ROBBER.replace("\n", "\r\n"), encoding)) == race("late-robber")
+
+
+def test_a_title_cannot_steer_the_terminal(race, saved):
+    status, out, _ = race(saved(ROBBER.replace("The nearer", "\\u001b[2J")))
+    assert (status, "\x1b" in out) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("turn = ", "is not TOML"),
+        ("version = 2", "upgrade"),
+        ('move = "discard 5m"', "turn"),
+        (ROBBER.replace("holds", "hold"), "seats.N.hold"),
+        (ROBBER.replace("46p", "55p"), "6 copies of 5p"),
+        (ROBBER + "[[then]]", "then.0: the hand is already over"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_gets_one_line_and_the_others_still_run(race, saved, text, cause):
+    status, out, err = race(saved(text), "nobody-claims", "--json")
+    assert (status, out.count("\n"), err.count("\n")) == (2, 1, 1)
+    assert "mine.toml" in err
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("absent.toml", "absent.toml"),
+        ("--explore", "needs a scenario file"),
+        ("--explore fixed-with-nobody-to-ask", "no window to explore"),
+        ("--chaos 1 late-robber", "just one of"),
+        ("--window 2 late-robber", "--window goes with --from"),
+        ("--seed 0", "--seed goes with --chaos"),
+    ],
+)
+def test_bad_usage(race, words, cause):
+    status, out, err = race(*words.split())
+    assert (status, out) == (2, "")
+    assert cause in err
+
+
+def test_the_real_dealer_passes_every_schedule(race, tmp_path):
+    status, out, _ = race("--explore", "nobody-claims", "--json")
+    found = json.loads(out)
+    # Two seats, each silent or with 3 things to say. One speaker has 4 times: early, and 3 at the
+    # edge. Two have 3 early orders, 6 with one of them early, and 9 at the edge. 4 policies.
+    assert found["schedules"] == (1 + 2 * 3 * 4 + 3 * 3 * (3 + 6 + 9)) * 4
+    assert (status, found["failures"], list(tmp_path.iterdir())) == (0, 0, [])
+
+
+@pytest.mark.parametrize("fault", [broken.first_come, broken.off_by_one])
+def test_the_explorer_catches_a_broken_dealer_and_writes_the_race(race, fault):
+    with pytest.MonkeyPatch.context() as patch:
+        fault(patch)
+        status, out, _ = race("--explore", "nobody-claims", "--out", "found", "--json")
+        files = json.loads(out)["files"]
+        assert status == 1
+        assert {race(file)[0] for file in files} == {1}
+    assert race(*files)[0] == 0
+
+
+def test_chaos_counts_the_same_on_any_number_of_processes(race, monkeypatch):
+    monkeypatch.setattr("table.cli.race_checks._HANDS_A_TASK", 10)
+    status, out, _ = race("--chaos=12", "--seed=4", "--jobs=1", "--json")
+    assert (status, json.loads(out)["hands"], json.loads(out)["seed"]) == (0, 12, 4)
+    assert json.loads(race("--chaos=12", "--seed=4", "--jobs=2", "--json")[1]) == json.loads(out)
+
+
+def test_a_failed_audit_is_a_failed_check(race, monkeypatch):
+    assert "Every hand passed" in race("--chaos=3", "--seed=1")[1]
+    broken.off_by_one(monkeypatch)
+    status, _, err = race("--chaos=60", "--seed=1")
+    assert (status, "of seed 1" in err) == (1, True)
+
+
+def test_a_recorded_window_becomes_a_file_that_runs(race, tmp_path):
+    run_match(["greedy"] * 4, hands=4, seed=1, clock="virtual", out=tmp_path / "run.db")
+    status, out, err = race("--from", "run.db", "--hand", 2)
+    assert (status, "--window 1 " in err, "hand 2, window" in out) == (0, True, True)
+    assert race("--from", "run.db", "--window", 1, "--out", "one.toml") == (0, "", "")
+    assert "As expected." in race("one.toml")[1]
+    assert race("--from", "run.db", "--out", "one.toml")[0] == 2
+    assert "claim windows" in race("--from", "run.db", "--window", 999)[2]

@@ -1,0 +1,22 @@
+import pytest
+
+from table.lab.audit import AuditError
+from table.lab.chaos import play_chaos
+from tests.table.lab import broken
+
+SEED, HANDS = 1, range(1, 41)
+
+
+def test_a_seeded_run_passes_the_audit_and_repeats_itself():
+    counts = play_chaos(SEED, HANDS)
+    assert counts["hands"] == 40
+    met = {"stale", "duplicate", "late", "illegal", "outranked", "granted", "silent", "wins"}
+    assert set(+counts) >= met | {"timeout faults", "illegal faults", "crash faults"}
+    assert play_chaos(SEED, HANDS) == counts
+
+
+@pytest.mark.parametrize("fault", [broken.first_come, broken.off_by_one])
+def test_the_audit_catches_a_broken_dealer(fault, monkeypatch):
+    fault(monkeypatch)
+    with pytest.raises(AuditError, match=r"hand \d+ of seed 1: .* should be"):
+        play_chaos(SEED, HANDS)

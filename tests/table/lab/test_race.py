@@ -1,0 +1,103 @@
+"""`Race` as a user's own tests would use it."""
+
+import pytest
+import trio
+from trio.testing import MockClock
+
+from table import Race
+from table.lab.catalogue import CATALOGUE
+
+SEATS = {
+    "S": {"holds": "46m", "answers": [{"say": "chi", "after": 0.1}]},
+    "N": {"holds": "34m 123p 456p 111s 789s EE"},
+}
+
+
+def race(**keys):
+    return Race(**{"turn": "E", "move": "discard 5m", "seats": SEATS} | keys)
+
+
+class Eager:
+    def act(self, request):
+        return request.view.legal[0]
+
+
+class Dreamer:
+    async def act(self, request):
+        await trio.sleep(500)
+        return "win"
+
+
+class Broken:
+    def act(self, request):
+        raise RuntimeError("oops")
+
+
+@pytest.fixture(params=["real", "autojump"])
+def clock(request):
+    return MockClock(autojump_threshold=0) if request.param == "autojump" else None
+
+
+@pytest.mark.parametrize(
+    ("bot", "think", "granted", "closed_at", "faults"),
+    [
+        (Eager(), 999.0, "N win", 999.0, []),
+        ("greedy", 0.0, "N win", 0.1, []),
+        (Dreamer(), 0.0, "N win", 500.0, []),
+        (Eager(), 1000.0, "S chi 46m", 1000.0, ["N timeout"]),
+        (Broken(), 0.0, "S chi 46m", 0.1, ["N crash"]),
+    ],
+)
+async def test_a_bot_races_in_virtual_time(clock, bot, think, granted, closed_at, faults):
+    outcome = await race(claim_time=1000).run(bots={"N": bot}, think=think)
+    assert (outcome.granted, outcome.closed_at, outcome.faults) == ([granted], closed_at, faults)
+
+
+async def test_each_unmet_expectation_is_named(autojump_clock):
+    wrong = {
+        "granted": ["N win"], "closed_at": 1, "verdicts": {"N": ["late"]}, "faults": [],
+        "offered": {"S": ["pong"]}, "melds": {"S": []}, "wall": 3,
+    }  # fmt: skip
+    assert (await race(wall=9, expect=wrong).run()).unmet == [
+        "granted: expected ['N win'], got ['S chi 46m']",
+        "closed_at: expected 1.0, got 3.0",
+        "verdicts of N: expected ['late'], got ['silent']",
+        "offered to S: expected ['pong'], got ['chi 46m']",
+        "faults: expected [], got ['N timeout']",
+        "melds of S: expected [], got ['chi 456m']",
+        "wall: expected 3, got 9",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("two-winners-ns-nearest", "0.500  N  answered win -> outranked: 攔胡, S is the nearer"),
+        ("slow-win-beats-quick-pong", "0.200  W  answered pong -> outranked: a win beats a pong"),
+        ("just-after-the-deadline", "3.000001  N  answered win -> late: 0.000001 s after the"),
+        ("late-answer-in-the-next-hand", "4.000  N  answered win -> stale"),
+        ("ordered-one-seat-three-questions", "3.500  S  asked: chi 46m, pass; deadline 6.5"),
+    ],
+)
+async def test_the_timeline_gives_the_time_and_the_rule(autojump_clock, name, line):
+    assert line in (await Race.load(CATALOGUE[name]).run()).timeline()
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"seats": {"S": {"holds": "5555m"}}}, "5 copies of 5m"),
+        ({"seats": {"S": {}, "south": {}}}, "a seat is named twice"),
+        ({"seats": {"S": {"answers": [{"say": "pass", "die": True}]}}}, "just one of say"),
+        ({"seats": {"S": {"answers": [{"say": "a", "question": 1}, {"say": "b"}]}}}, "or for none"),
+        ({"move": "pong"}, "a move is a discard or a kong"),
+        ({"move": "kong C", "wall": 0}, "no kong with no live tile"),
+        ({"then": [{"move": "discard C"}]}, "needs a turn"),
+        ({"wall": 1, "seats": {}, "then": [{"turn": "W"}]}, "then.0: the hand ends before it is W"),
+        ({"wall": 0, "seats": {}, "then": [{}]}, "then.0: the hand is already over"),
+        ({"then": [{"turn": "N", "move": "kong C"}]}, "then.0: .*kong C"),
+    ],
+)
+async def test_what_cannot_be_played_is_refused_with_its_cause(autojump_clock, keys, cause):
+    with pytest.raises(ValueError, match=cause):
+        await race(**keys).run()

@@ -1,0 +1,90 @@
+"""Each recorded window, saved as a scenario and raced again, goes as it went."""
+
+from pathlib import Path
+
+import pytest
+
+from rules import Action, Seat
+from rules.record import Move
+from table import Race, run_match
+from table.arena.sources import read_hands, settings_of
+from table.clocks import run_on_clock
+from table.lab.recorded import RecordedWindow, race_from, windows_of
+
+PUBLISHED = Path(__file__).parents[4] / "shared/data/olympiad-2023-match2-game62.log"
+
+
+def raced_again(source, folder):
+    """Each window's recorded exchanges, with the outcome of its scenario."""
+    settings, path = settings_of(source), folder / "window.toml"
+    for hand in read_hands(source):
+        for window in windows_of(hand.record):
+            path.write_text(race_from(window, hand.timeline, settings, "").to_toml(), "utf-8")
+            outcome = run_on_clock(Race.load(path).run, virtual=True)
+            assert outcome.unmet == [], path.read_text("utf-8")
+            was = window.before.step({window.move.seat: window.move.action})
+            now = outcome.rounds[0].asked
+            for seat in was.to_act:
+                assert now.view(seat).legal == was.view(seat).legal
+            assert now.to_act == was.to_act
+            exchanges = hand.timeline.exchanges if hand.timeline else ()
+            yield [e for e in exchanges if e.step == window.step], outcome
+
+
+def story(exchanges, seats):
+    rows = [e for e in exchanges if e.seat in seats]
+    start = rows[0].asked
+    return [
+        (e.seat, e.asked - start, e.deadline - start, e.closed - start, e.verdict) for e in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"window": "all", "bank": 0.5, "increment": 0.05},
+        {"window": "decisive", "margin": 0.1},
+        {"window": "fixed", "claim": 0.7, "rules": "olympiad"},
+        {"window": "ordered", "bank": 0.3, "increment": 0.1},
+        {"on_timeout": "dead-hand", "ply": 1.95, "claim": 1},
+    ],
+    ids=lambda settings: next(iter(settings.values())),
+)
+def test_timed_windows_keep_their_verdicts_and_times(settings, tmp_path):
+    timed = {"ply": 1, "clock": "virtual", "think": "uniform:0,2"} | settings
+    run = run_match(
+        ["greedy", "efficient"] * 2, hands=3, fair=False, seed=3, out=tmp_path / "run.db", **timed
+    )
+    verdicts = set()
+    for recorded, outcome in raced_again(run.path, tmp_path):
+        if seats := {exchange.seat for exchange in recorded}:
+            assert story([e for _, e in outcome.exchanges()], seats) == story(recorded, seats)
+        verdicts |= {exchange.verdict for exchange in recorded}
+    assert verdicts >= {"granted", "silent"}
+
+
+def test_a_seat_that_was_asked_twice_keeps_both_answers():
+    race = Race(
+        window="ordered", claim_time=1, bank=1, turn="E", move="discard 5m",
+        seats={"S": {"holds": "4556m", "answers": [
+            {"say": "pass", "after": 0.1, "question": 1},
+            {"say": "chi 46m", "after": 1.9, "question": 2},
+        ]}},
+    )  # fmt: skip
+    first = run_on_clock(race.run, virtual=True)
+    played, ((_, timeline),) = first.rounds[0], first.hands
+    answer = Move(Seat.S, Action("chi 46m"))
+    window = RecordedWindow(played.step, race.position(), played.move, (answer,))
+    copy = race_from(window, timeline, race.table_settings(), "")
+    again = run_on_clock(copy.run, virtual=True)
+    assert (again.granted, again.closed_at) == (["S chi 46m"], 2.0)
+
+
+@pytest.mark.skipif(not PUBLISHED.exists(), reason="the published log is not in ../shared/data")
+def test_the_windows_of_a_published_log(tmp_path):
+    granted = [
+        claim for _, outcome in raced_again(PUBLISHED, tmp_path) for claim in outcome.granted
+    ]
+    melds = next(read_hands(PUBLISHED)).record.replay().view("E").melds
+    claimed = [meld for held in melds for meld in held if meld.kind != "concealed_kong"]
+    assert len(granted) == len(claimed) > 0
