@@ -2,42 +2,44 @@
 
 import reprlib
 import traceback
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from inspect import isawaitable, iscoroutine
 from pathlib import Path
-from random import Random
 from time import perf_counter, thread_time
 
 import trio
 
 from rules import Action, Event
-from rules.rng import derive_seed
 from seats.actor import Notice, SeatActor
 from seats.bot import NOTICE_METHODS, Bot
 from seats.brake import wait_for_threads
 from seats.messages import HandEnd, HandStart, Request, Verdict
-from seats.stamps import SECOND, clock_is_virtual, micros, now, sleep_until
-from seats.think import ThinkModel
+from seats.stamps import SECOND, clock_is_virtual, now, sleep_until
+from seats.think import Pace, ThinkModel
 
 
 class BotSeat(SeatActor):
     """A plain `act` blocks the table while it runs, so it is stamped with its own time alone."""
 
-    def __init__(self, bot: Bot, think: ThinkModel | None = None) -> None:
-        self._bot, self._think = bot, think
+    on_wish: Callable[[Request, str], None] | None = None
+    """Hears what a modelled seat has chosen, whether or not it gets to say so in time."""
+
+    def __init__(self, bot: Bot, think: Pace | ThinkModel | None = None) -> None:
+        self._bot = bot
+        self._pace = Pace(think) if callable(think) else think
         self._handlers = {
             kind: getattr(bot, name) for kind, name in NOTICE_METHODS.items() if hasattr(bot, name)
         }
         self.hears_events = Event in self._handlers
         self.hears_verdicts = Verdict in self._handlers
-        self._rng = Random()
+        self._in_transit: set[trio.CancelScope] = set()
         self._thinking: trio.CancelScope | None = None
         self._virtual = False
 
     def take_request(self, request: Request) -> None:
         if self._thinking:
             self._stop_thinking()
-        timer = thread_time if self._think else perf_counter
+        timer = thread_time if self._pace else perf_counter
         began = timer()
         try:
             said = self._bot.act(request)
@@ -45,7 +47,7 @@ class BotSeat(SeatActor):
             self.crash(describe(error), stamp=self._own_stamp(request, timer() - began))
             return
         spent = timer() - began
-        if self._think or (type(said) is not Action and isawaitable(said)):
+        if self._pace or (type(said) is not Action and isawaitable(said)):
             self._thinking = trio.CancelScope(deadline=request.deadline / SECOND)
             self.nursery.start_soon(self._answer_later, self._thinking, request, said, spent)
         else:
@@ -65,12 +67,26 @@ class BotSeat(SeatActor):
             except BaseException as error:
                 self.crash(describe(error))
                 return
-            if self._think:
-                done = request.asked + micros(self._think(self._rng, spent))
+            travel = 0
+            if self._pace:
+                if self.on_wish:
+                    self.on_wish(request, as_text(said))
+                thought, travel = self._pace.draw(request, spent)
+                done = request.asked + thought
                 await sleep_until(min(done, request.deadline))
                 if done >= request.deadline:
                     return
-            self.answer(request.id, as_text(said), now())
+            if travel:
+                self.nursery.start_soon(self._travel, now() + travel, request.id, as_text(said))
+            else:
+                self.answer(request.id, as_text(said), now())
+
+    async def _travel(self, arrival: int, request_id: int, said: str) -> None:
+        """Neither the deadline nor the next request calls back an answer; the hand's end does."""
+        with trio.CancelScope() as scope:
+            self._in_transit.add(scope)
+            await sleep_until(arrival)
+            self.answer(request_id, said, now())
 
     def _stop_thinking(self) -> None:
         if self._thinking:
@@ -80,10 +96,12 @@ class BotSeat(SeatActor):
     async def take_notice(self, notice: Notice) -> None:
         if type(notice) is HandEnd:
             self._stop_thinking()
+            while self._in_transit:
+                self._in_transit.pop().cancel()
         elif type(notice) is HandStart:
             self._virtual = clock_is_virtual()
-            if self._think:
-                self._rng.seed(derive_seed(notice.seed, "think"))
+            if self._pace:
+                self._pace.start_hand(notice.seed)
         if handler := self._handlers.get(type(notice)):
             try:
                 if iscoroutine(pending := handler(notice)):

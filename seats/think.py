@@ -1,13 +1,67 @@
-"""Models of how long a seat thinks."""
+"""Models of how long a seat thinks, and of how long its answer travels."""
 
 import math
-from collections.abc import Callable
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from random import Random
+
+from rules.rng import derive_seed
+from seats.messages import Request
+from seats.stamps import micros
 
 ThinkModel = Callable[[Random, float], float]
 """From a source of chance and the CPU seconds really spent, to the seconds that count."""
 
 _LONGEST = 1e6
+_NEVER = 1e9
+
+
+class Pace:
+    """One seat's modelled times, in microseconds.
+
+    Turns, claims and the network each draw from a stream of their own, so that under any time
+    limit a hand's nth turn takes as long.
+    """
+
+    def __init__(
+        self,
+        turns: ThinkModel,
+        claims: ThinkModel | None = None,
+        delay: float = 0.0,
+        jitter: float = 0.0,
+    ) -> None:
+        self._turns, self._claims = turns, claims or turns
+        self._delay, self._jitter = delay, jitter
+        self._streams = {purpose: Random() for purpose in ("turns", "claims", "network")}
+
+    def start_hand(self, seed: int) -> None:
+        for purpose, stream in self._streams.items():
+            stream.seed(derive_seed(seed, "think", purpose))
+
+    def draw(self, request: Request, spent: float) -> tuple[int, int]:
+        """How long the seat thinks, and how much the network adds."""
+        if request.view.offer:
+            thought = self._claims(self._streams["claims"], spent)
+        else:
+            thought = self._turns(self._streams["turns"], spent)
+        travel = self._delay + self._jitter * self._streams["network"].random()
+        return micros(thought), micros(travel)
+
+
+def observed(times: Sequence[tuple[float, bool]], *, must_end: bool = False) -> ThinkModel:
+    """Draws from (seconds, cut short) pairs, by the Kaplan-Meier estimate.
+
+    A thought that was cut short is known only to be longer. Where nothing longer was seen it
+    never ends, or with `must_end` it takes the longest time known.
+    """
+    seconds, shares, still_thinking = [], [], 1.0
+    for place, (time, cut_short) in enumerate(sorted(times)):
+        if not cut_short:
+            still_thinking *= 1 - 1 / (len(times) - place)
+            seconds.append(time)
+            shares.append(1 - still_thinking)
+    seconds.append(max(times)[0] if must_end else _NEVER)
+    return lambda rng, spent: seconds[bisect(shares, rng.random())]
 
 
 def _fixed(seconds: float) -> ThinkModel:
@@ -43,7 +97,7 @@ def think_model(text: str) -> ThinkModel:
     kind, _, arguments = text.strip().lower().partition(":")
     if kind not in _MODELS:
         forms = ", ".join(f"{name}:{form}" for name, (form, _) in _MODELS.items())
-        raise ValueError(f"{text!r} is not a model of time: use {forms}")
+        raise ValueError(f"{text!r} is not a model of time: use {forms} or run:FILE.db")
     form, make = _MODELS[kind]
     try:
         numbers = [float(word) for word in arguments.split(",")]

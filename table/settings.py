@@ -14,8 +14,16 @@ Seconds = Annotated[float, Field(ge=0, le=_LONGEST)]
 Limit = Annotated[float, Field(gt=0, le=_LONGEST), AfterValidator(lambda s: max(s, 1e-6))]
 
 
+def recorded_source(model: str) -> str | None:
+    """What follows ``run:``, if the model is of that kind."""
+    kind, _, source = model.strip().partition(":")
+    return source.strip() if kind.lower() == "run" else None
+
+
 def _is_model(text: str) -> str:
-    think_model(text)
+    # The file is not read here: a run's stored settings must load after it is gone.
+    if not recorded_source(text):
+        think_model(text)
     return text
 
 
@@ -51,5 +59,11 @@ class TableSettings(TimeControl):
     clock: Literal["real", "virtual"] = "real"
     think: ModelText | None = None
     """A model of every seat's think time, such as ``lognormal:1,0.5``."""
+    think_by_player: dict[str, ModelText] = Field(default_factory=dict)
+    """Models that replace `think` for the players named."""
+    delay: Seconds = 0.0
+    """A modelled network's round trip, added to each answer."""
+    jitter: Seconds = 0.0
+    """The most that the network adds at random to `delay`."""
     log_level: Literal["off", "debug", "info", "warning"] = "off"
     log_format: Literal["console", "json"] = "console"

@@ -1,6 +1,6 @@
 """Who plays: a name, and the way to put that bot in a seat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from inspect import iscoroutinefunction
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from seats import Bot, make_bot
 from seats.actor import SeatActor
 from seats.bot_seat import BotSeat
 from seats.spec import BotSpec
-from seats.think import think_model
 from seats.threaded import Threaded
+from table.arena.paces import paces
 from table.settings import TableSettings
 
 Bots = Sequence[str | Bot] | Mapping[str, str | Bot]
@@ -33,11 +33,15 @@ class Entrant(NamedTuple):
         return not isinstance(self.bot, str) and iscoroutinefunction(self.bot.act)
 
 
-def seat_actors(entrants: Sequence[Entrant], settings: TableSettings) -> list[SeatActor]:
-    think = think_model(settings.think) if settings.think else None
+def seat_actors(
+    entrants: Sequence[Entrant], settings: TableSettings, unlimited: Container[str] = ()
+) -> list[SeatActor]:
+    """`unlimited` names the players whom the table will wait for, however long they think."""
+    pace_of = paces([entrant.name for entrant in entrants], settings, unlimited)
     keep_loop_free = settings.clock == "real" and any(e.needs_free_loop for e in entrants)
 
     def actor(entrant: Entrant) -> SeatActor:
+        think = pace_of[entrant.name]
         if isinstance(entrant.bot, str):
             return BotSeat(make_bot(entrant.bot), think)
         blocks = keep_loop_free and not entrant.needs_free_loop

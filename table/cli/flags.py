@@ -19,7 +19,24 @@ def settings_from_flags(model: Callable[..., T], **flags: object) -> T:
     try:
         return model(**{name: value for name, value in flags.items() if value is not None})
     except ValueError as error:
-        fail(one_line(error, spell=lambda field: "--" + field.split(".")[0].replace("_", "-")))
+        fail(one_line(error, spell=_flag_of))
+
+
+def _flag_of(field: str) -> str:
+    return "--" + field.split(".")[0].removesuffix("_by_player").replace("_", "-")
+
+
+def think_fields(given: list[str] | None) -> dict[str, object]:
+    """The settings that ``--think [NAME=]MODEL`` flags stand for."""
+    models: dict[str, str] = {}
+    for text in given or ():
+        # An equals sign after "run:" belongs to the file's name.
+        named = "=" in text and not text.strip().lower().startswith("run:")
+        name, model = text.split("=", 1) if named else ("", text)
+        if name in models:
+            fail(f"--think is given twice for {name or 'all bots'}: write NAME=MODEL for each bot")
+        models[name] = model
+    return {"think": models.pop("", None), "think_by_player": models}
 
 
 Bots = Annotated[
@@ -53,8 +70,14 @@ OnTimeout = Annotated[
 OnFault = Annotated[str | None, flag("POLICY", "The same choices as --on-timeout.")]
 Clock = Annotated[str | None, flag("CLOCK", "real or virtual. [default: real]", "--clock")]
 Think = Annotated[
-    str | None,
-    flag("MODEL", "Think time: fixed:S, uniform:A,B, lognormal:MEDIAN,SIGMA or cpu:FACTOR."),
+    list[str] | None,
+    flag(
+        "[NAME=]MODEL",
+        "Think time: fixed:S, uniform:A,B, lognormal:MEDIAN,SIGMA, cpu:FACTOR or"
+        " run:FILE.db[,PLAYER]. Repeat it with NAME= to give a bot its own.",
+    ),
 ]
+Delay = Annotated[float | None, flag("SECONDS", "A modelled network's round trip. [default: 0]")]
+Jitter = Annotated[float | None, flag("SECONDS", "The most that it adds at random to --delay.")]
 LogLevel = Annotated[str | None, flag("LEVEL", "off, warning, info or debug. [default: off]")]
 LogFormat = Annotated[str | None, flag("FORMAT", "console or json. [default: console]")]

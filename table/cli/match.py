@@ -47,6 +47,8 @@ def match(
     on_crash: flags.OnFault = None,
     clock: flags.Clock = None,
     think: flags.Think = None,
+    delay: flags.Delay = None,
+    jitter: flags.Jitter = None,
     jobs: flags.Jobs = None,
     out: Annotated[
         Path | None, flags.flag("RUN.db", "Where to save the run. [default: in runs/]")
@@ -64,7 +66,8 @@ def match(
         MatchSettings, hands=hands, games=games, seed=seed, rules=rules, fair=fair, ply=ply,
         claim=claim, bank=bank, increment=increment, margin=margin, startup=startup,
         window=window, on_timeout=on_timeout, on_illegal=on_illegal, on_crash=on_crash,
-        clock=clock, think=think, jobs=jobs, log_level=log_level, log_format=log_format,
+        clock=clock, delay=delay, jitter=jitter, jobs=jobs, log_level=log_level,
+        log_format=log_format, **flags.think_fields(think),
     )  # fmt: skip
     if games and hands:
         fail("give either --hands or --games, not both")
