@@ -11,6 +11,7 @@ from table.cli.race import race
 from table.cli.replay import replay
 from table.cli.score import score
 from table.cli.soak import soak
+from table.cli.sweep import sweep
 
 app = typer.Typer(
     add_completion=False,
@@ -40,5 +41,6 @@ app.command()(replay)
 app.command()(export)
 app.command()(score)
 app.command()(analyse)
+app.command()(sweep)
 app.command()(soak)
 app.command()(race)

@@ -1,0 +1,231 @@
+"""``tai16 sweep``."""
+
+from __future__ import annotations
+
+import csv
+import re
+import secrets
+import unicodedata
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli import flags
+from table.cli.flags import flag
+from table.cli.output import (
+    FAILED_CHECK,
+    INTERRUPTED,
+    JsonFlag,
+    complain,
+    fail,
+    print_json,
+    print_table,
+    progress_bar,
+)
+from table.problems import printable
+
+if TYPE_CHECKING:
+    from table.lab.sweep import Row, Setting
+    from table.lab.sweep_intervals import Estimate
+
+MOST_SETTINGS = 500
+DEFAULT_THINK = "lognormal:1,0.5"
+_PICTURES = (".png", ".svg", ".pdf")
+_COLUMNS = {
+    "timeout_rate": ("Timeouts, %", 100, ".2f"),
+    "takeovers": ("Takeovers", 1, ".2f"),
+    "wins_lost": ("Wins lost", 1, ".2f"),
+    "claims_lost": ("Claims lost", 1, ".2f"),
+    "cost": ("Cost, points", 1, "z,.0f"),
+    "table_seconds": ("Table time, s", 1, ",.1f"),
+}
+
+Bots = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[BOT ...]",
+        help="Up to four of [NAME=]KIND[:ARG]; efficient takes the other chairs.",
+        show_default=False,
+    ),
+]
+Values = list[str] | None
+
+
+def sweep(
+    bots: Bots = None,
+    ply: Annotated[Values, flag("LIST", "Limits for a turn. [default: 1,2,3]")] = None,
+    claim: Annotated[Values, flag("LIST", "Limits for a claim. [default: as --ply]")] = None,
+    bank: Annotated[Values, flag("LIST", "Banks for each hand. [default: 0]")] = None,
+    on_timeout: Annotated[
+        Values, flag("LIST", "Of default-move, takeover, dead-hand. [default: default-move]")
+    ] = None,
+    window: Annotated[
+        Values, flag("LIST", "Of all, decisive, fixed, ordered. [default: all]")
+    ] = None,
+    only: Annotated[
+        str | None, flag("BOT", "Limit one bot, by name or place (1-4).", "--only", "--seat")
+    ] = None,
+    think: flags.Think = None,
+    delay: flags.Delay = None,
+    jitter: flags.Jitter = None,
+    increment: flags.Increment = None,
+    margin: flags.Margin = None,
+    hands: flags.Hands = None,
+    seed: flags.Seed = None,
+    rules: flags.RuleSet = None,
+    clock: Annotated[
+        str, flag("CLOCK", "virtual or real. [default: virtual]", "--clock")
+    ] = "virtual",
+    jobs: flags.Jobs = None,
+    max_timeout_rate: Annotated[
+        float | None, flag("RATE", "Name the smallest limit that keeps timeouts under this share.")
+    ] = None,
+    csv_file: Annotated[Path | None, flag("FILE", "Also write the rows as CSV.", "--csv")] = None,
+    plot: Annotated[Path | None, flag("FILE", "Also draw them, as PNG, SVG or PDF.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Simulate what time limits do, on the same walls.
+
+    Lists such as 0.5,1,3 make a grid. Think time is lognormal:1,0.5 unless --think says otherwise.
+    """
+    from table.arena.settings import MatchSettings
+    from table.lab.sweep import fill_table, run_sweep
+    from table.lab.sweep_series import series
+
+    models = flags.think_fields(think)
+    if models["think"] is None:
+        models["think"] = DEFAULT_THINK
+    settings = flags.settings_from_flags(
+        MatchSettings, hands=hands, seed=secrets.randbits(128) if seed is None else seed,
+        rules=rules, increment=increment, margin=margin, clock=clock, delay=delay, jitter=jitter,
+        jobs=jobs, **models,
+    )  # fmt: skip
+    grid = _grid(ply=ply or ["1,2,3"], claim=claim, bank=bank, on_timeout=on_timeout, window=window)
+    entrants = fill_table(bots or [])
+    names = [entrant.name for entrant in entrants]
+    place = None if only is None else _place(only, names)
+    if max_timeout_rate is not None and not 0 <= max_timeout_rate <= 1:
+        fail("--max-timeout-rate is a share from 0 to 1, such as 0.01")
+    _check_outputs(csv_file, plot)
+    try:
+        with progress_bar("hands") as progress:
+            rows = run_sweep(entrants, settings, grid, place, progress)
+    except KeyboardInterrupt:
+        fail("interrupted", INTERRUPTED)
+
+    lines = [_flat(row) | {"hands": settings.hands, "seed": settings.seed} for row in rows]
+    if max_timeout_rate is not None:
+        chosen = [each.smallest_under(max_timeout_rate) for each in series(rows)]
+        for line, row in zip(lines, rows, strict=True):
+            line["smallest"] = row in chosen
+    if as_json:
+        for line in lines:
+            print_json(line)
+    else:
+        _print_rows(rows, names[place or 0])
+        limited = "all seats" if place is None else names[place]
+        print(printable(f"Limits on {limited}; {settings.hands} hands each, seed {settings.seed}"))
+    if csv_file:
+        with csv_file.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([list(lines[0]), *(line.values() for line in lines)])
+    if plot:
+        from table.lab.sweep_plot import plot as draw
+
+        whom = "all seats" if place is None else "one seat"
+        title = f"Time limits on {whom}: {settings.hands} hands a setting, with 95% intervals"
+        draw(rows, plot, title, max_timeout_rate)
+    if any(row.other_faults for row in rows):
+        complain("a bot crashed or answered illegally; `tai16 match` shows where")
+    if max_timeout_rate is not None:
+        _name_smallest(rows, max_timeout_rate, aside=as_json)
+
+
+def _grid(**lists: Values) -> list[Setting]:
+    from table.lab.sweep import Setting
+    from table.settings import TableSettings
+
+    values = {name: _split(name, given) for name, given in lists.items() if given}
+    if (size := prod(map(len, values.values()))) > MOST_SETTINGS:
+        fail(f"the lists make {size:,} settings, and the limit is {MOST_SETTINGS}")
+    checked = (
+        flags.settings_from_flags(TableSettings, **dict(zip(values, choice, strict=True)))
+        for choice in product(*values.values())
+    )
+    return [Setting(*(getattr(each, name) for name in Setting._fields)) for each in checked]
+
+
+def _split(name: str, given: Sequence[str]) -> list[str]:
+    words = re.findall(r"[^,;、\s]+", unicodedata.normalize("NFKC", ",".join(given)).lower())
+    if not words:
+        fail(f"--{name.replace('_', '-')}: the list is empty")
+    return words
+
+
+def _place(only: str, names: Sequence[str]) -> int:
+    choices = [*names, "1", "2", "3", "4"]
+    if only not in choices:
+        fail(f"--only: {only!r} is not a place from 1 to 4, nor one of {', '.join(names)}")
+    return choices.index(only) % 4
+
+
+def _check_outputs(csv_file: Path | None, plot: Path | None) -> None:
+    """Before the work, which may be long."""
+    if plot and plot.suffix.lower() not in _PICTURES:
+        fail(f"--plot: {plot} should end in one of {', '.join(_PICTURES)}")
+    for path in filter(None, (csv_file, plot)):
+        if path.is_dir():
+            fail(f"{path} is a folder")
+        if not path.parent.is_dir():
+            fail(f"{path} cannot be written: there is no folder {path.parent}")
+
+
+def _flat(row: Row) -> dict[str, object]:
+    line = row.setting._asdict() | {"claim": row.setting.claim or row.setting.ply}
+    for name, (value, low, high) in row.figures._asdict().items():
+        line |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return line | {"requests": row.requests, "timeouts": row.timeouts}
+
+
+def _print_rows(rows: Sequence[Row], subject: str) -> None:
+    from table.lab.sweep_series import spell, varied
+
+    shown = ["ply", *(name for name in varied(rows) if name != "ply")]
+    takes_over = any(row.setting.on_timeout == "takeover" for row in rows)
+    columns = {name: form for name, form in _COLUMNS.items() if takes_over or name != "takeovers"}
+    headings = [name.replace("_", " ").capitalize() for name in shown]
+    print_table(
+        headings + [heading for heading, _, _ in columns.values()],
+        [
+            [spell(row.setting, name) for name in shown]
+            + [_cell(getattr(row.figures, name), *form[1:]) for name, form in columns.items()]
+            for row in rows
+        ],
+        left=len(shown),
+    )
+    print("\nTimeouts are a share of requests, the rest by the hand; 95% intervals in brackets.")
+    print(printable(f"Cost is what {subject} loses when it alone has the limit."))
+
+
+def _cell(estimate: Estimate, scale: float, form: str) -> str:
+    value, *ends = (format(number * scale, form) for number in estimate if number is not None)
+    return f"{value} [{', '.join(ends)}]" if ends else value
+
+
+def _name_smallest(rows: Sequence[Row], rate: float, *, aside: bool) -> None:
+    from table.lab.sweep_series import axis, series, spell
+
+    say, along, found = complain if aside else print, axis(rows), False
+    for each in series(rows):
+        answer = "none of those tried"
+        if row := each.smallest_under(rate):
+            found, high = True, row.figures.timeout_rate.high
+            doubt = "" if high is not None and high <= rate else " (not certain: play more hands)"
+            answer = spell(row.setting, along) + doubt
+        where = f" ({each.label})" if each.label else ""
+        say(f"Smallest {along} with timeouts under {rate * 100:g}%{where}: {answer}")
+    if not found:
+        raise typer.Exit(FAILED_CHECK)

@@ -1,0 +1,123 @@
+"""What time limits do: a grid of settings, each played on the same walls."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from seats.stamps import SECOND
+from table.arena.entrants import Entrant, enter
+from table.arena.paces import paces
+from table.arena.settings import MatchSettings
+from table.lab.sweep_intervals import Estimate, frequency, mean, share
+from table.lab.sweep_trials import Tally, Trial, play_trials
+from table.pool import over_hands
+from table.settings import FaultPolicy, TimeControl, WindowPolicy
+
+DEFAULT_BOT = "efficient"
+_PLAYERS = range(4)
+_PLAYS = 4
+_FOR_EVER = 1_000_000
+_HANDS_A_TASK = 16
+_HANDS_WORTH_PROCESSES = 600
+_NONE = Estimate(0.0, 0.0, 0.0)
+
+
+class Setting(NamedTuple):
+    ply: float
+    claim: float | None = None
+    bank: float = 0.0
+    on_timeout: FaultPolicy = "default-move"
+    window: WindowPolicy = "all"
+
+
+class Figures(NamedTuple):
+    """All but the first are by the hand."""
+
+    timeout_rate: Estimate
+    takeovers: Estimate
+    wins_lost: Estimate
+    claims_lost: Estimate
+    cost: Estimate
+    """Points that the subject loses when it alone has the limit."""
+    table_seconds: Estimate
+
+
+class Row(NamedTuple):
+    setting: Setting
+    figures: Figures
+    requests: int
+    timeouts: int
+    other_faults: int
+    """Illegal answers and crashes."""
+
+
+def fill_table(bots: Sequence[str]) -> list[Entrant]:
+    if len(bots) > 4:
+        raise ValueError(f"a sweep takes up to four bots, not {len(bots)}")
+    return enter([*bots, *[DEFAULT_BOT] * (4 - len(bots))])
+
+
+def run_sweep(
+    entrants: Sequence[Entrant],
+    settings: MatchSettings,
+    grid: Sequence[Setting],
+    only: int | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Row]:
+    """A row for each setting. Limits bind all players, or `only` the one at that place.
+
+    The subject, whose cost is measured, is that player or else the first.
+    """
+    paces([entrant.name for entrant in entrants], settings)  # refuse a bad model before any play
+    subject = only or 0
+    trial = partial(_trial, settings, max(setting.ply for setting in grid))
+    asked = _PLAYERS if only is None else [only]
+    plans = [(trial(s, asked), trial(s, [subject]), trial(s, [])) for s in grid]
+    walls: dict[Trial, list[Tally]] = {each: [] for each in chain(*plans)}
+    work = partial(play_trials, entrants, settings, subject, list(walls))
+    is_small = len(walls) * settings.hands < _HANDS_WORTH_PROCESSES
+    jobs = settings.jobs or (1 if is_small else None)
+    for stretch in over_hands(work, settings.hands, _HANDS_A_TASK, jobs):
+        for tallies, more in zip(walls.values(), stretch, strict=True):
+            tallies += more
+        progress(len(tallies) * _PLAYS, settings.hands)
+    return [_row(s, *(walls[each] for each in plan)) for s, plan in zip(grid, plans, strict=True)]
+
+
+def _trial(
+    settings: MatchSettings, longest_ply: float, setting: Setting, limited: Sequence[int]
+) -> Trial:
+    control = TimeControl(
+        ply=setting.ply, claim=setting.claim, bank=setting.bank,
+        increment=settings.increment, margin=settings.margin,
+    )  # fmt: skip
+    # A bot is not told of a margin, so one that spends all its time still answers. But a fixed
+    # window would wait a margin out.
+    if setting.window == "fixed":
+        free = control.model_copy(update={"bank": _FOR_EVER})
+    else:
+        free = TimeControl(ply=longest_ply, margin=_FOR_EVER)
+    controls = tuple(control if player in limited else free for player in _PLAYERS)
+    on_timeout = setting.on_timeout if limited else "default-move"
+    return Trial(setting.window, on_timeout, controls, frozenset(limited))
+
+
+def _row(setting: Setting, asked: list[Tally], alone: list[Tally], free: list[Tally]) -> Row:
+    def column(name: str) -> list[int]:
+        return [wall[name] for wall in asked]
+
+    hands = len(asked) * _PLAYS
+    seats = asked[0]["limited_seats"] / _PLAYS
+    taken = share(column("takeovers"), column("limited_seats"))
+    takeovers = Estimate(taken.value * seats, *(end and end * seats for end in taken[1:]))
+    figures = Figures(
+        share(column("timeouts"), column("requests")),
+        takeovers if setting.on_timeout == "takeover" else _NONE,
+        frequency(column("wins_lost"), hands),
+        frequency(column("claims_lost"), hands),
+        mean([(a["score"] - b["score"]) / _PLAYS for a, b in zip(free, alone, strict=True)]),
+        mean([time / SECOND / _PLAYS for time in column("microseconds")], floor=0),
+    )
+    totals = (sum(column(name)) for name in ("requests", "timeouts", "other_faults"))
+    return Row(setting, figures, *totals)

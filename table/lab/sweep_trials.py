@@ -1,0 +1,92 @@
+"""Playing the same walls at tables that differ in their clocks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rules import Seat
+from rules.actions import WIN
+from rules.rng import derive_seed
+from seats.bot_seat import BotSeat
+from seats.messages import Request
+from table.arena.entrants import Entrant, seat_actors
+from table.arena.schedule import deal, fixture
+from table.arena.settings import MatchSettings
+from table.lab.sweep_losses import Wishes, lost_to_the_clock
+from table.loops import run_blocking
+from table.settings import FaultPolicy, TimeControl, WindowPolicy
+from table.timeline import PlayedHand
+from table.wiring import open_table
+
+Tally = Counter[str]
+"""The sums over one wall's plays."""
+
+
+class Trial(NamedTuple):
+    window: WindowPolicy
+    on_timeout: FaultPolicy
+    controls: tuple[TimeControl, ...]
+    limited: frozenset[int]
+    """The players whose requests are counted. The table waits for the others."""
+
+
+def play_trials(
+    entrants: Sequence[Entrant],
+    settings: MatchSettings,
+    subject: int,
+    trials: Sequence[Trial],
+    numbers: range,
+) -> list[list[Tally]]:
+    """For each trial, the tally of each wall. The score in it is that of player `subject`."""
+    play = partial(_play, entrants, settings, subject, numbers)
+    virtual = settings.clock == "virtual"
+    return [run_blocking(partial(play, trial), virtual=virtual) for trial in trials]
+
+
+async def _play(
+    entrants: Sequence[Entrant], settings: MatchSettings, subject: int, numbers: range, trial: Trial
+) -> list[Tally]:
+    assert settings.seed is not None
+    seed = settings.seed
+    settings = settings.model_copy(update={"window": trial.window, "on_timeout": trial.on_timeout})
+    unlimited = [name for player, (name, _) in enumerate(entrants) if player not in trial.limited]
+    actors = seat_actors(entrants, settings, unlimited)
+    wishes: dict[tuple[Seat, int], str] = {}
+    walls: dict[int, Tally] = defaultdict(Counter)
+
+    def note_wish(request: Request, wish: str) -> None:
+        wishes[request.view.seat, request.asked - dealer.desk.began] = wish
+
+    for actor in actors:
+        if isinstance(actor, BotSeat):
+            actor.on_wish = note_wish
+    async with open_table(actors, settings, controls=trial.controls) as dealer:
+        for number in numbers:
+            _, wall, players = fixture(number, fair=True)
+            seeds = [derive_seed(seed, "bot", number, player) for player in players]
+            wishes.clear()
+            game = deal(settings.rules, seed, wall)
+            played = await dealer.play_hand(game, players, seeds, label=number)
+            walls[wall].update(_tally(played, players, trial, wishes))
+            walls[wall]["score"] += played.result.payments[players.index(subject)]
+    return list(walls.values())
+
+
+def _tally(
+    played: PlayedHand, players: Sequence[int], trial: Trial, wishes: Wishes
+) -> dict[str, int]:
+    exchanges, _, faults, duration = played.timeline
+    seats = {seat for seat, player in enumerate(players) if player in trial.limited}
+    timeouts = [fault.seat for fault in faults if fault.kind == "timeout" and fault.seat in seats]
+    lost = lost_to_the_clock(played, wishes)
+    return {
+        "requests": sum(exchange.seat in seats for exchange in exchanges),
+        "limited_seats": len(seats),
+        "timeouts": len(timeouts),
+        "takeovers": len(set(timeouts)) if trial.on_timeout == "takeover" else 0,
+        "wins_lost": lost.count(WIN),
+        "claims_lost": len(lost) - lost.count(WIN),
+        "other_faults": sum(fault.kind != "timeout" for fault in faults),
+        "microseconds": duration,
+    }

@@ -1,0 +1,120 @@
+"""A sweep's figures, against closed forms and plain matches."""
+
+import math
+from statistics import NormalDist
+
+import pytest
+
+from seats import Request, make_bot
+from table import MatchSettings, RunFile, run_match
+from table.arena.entrants import enter
+from table.lab.sweep import Setting, run_sweep
+
+DUMMIES, GREEDY = ["dummy"] * 4, ["greedy"] * 4
+
+
+def sweep(bots, *grid, only=None, hands=8, clock="virtual", jobs=1, **more):
+    settings = MatchSettings(hands=hands, seed=5, clock=clock, jobs=jobs, **more)
+    return run_sweep(enter(bots), settings, grid, only)
+
+
+def assert_near(row, rate):
+    error = math.sqrt(rate * (1 - rate) / row.requests)
+    assert row.figures.timeout_rate.value == pytest.approx(rate, abs=3.5 * error)
+
+
+@pytest.mark.parametrize(
+    ("model", "rates"),
+    [
+        ({"think": "fixed:1"}, {1: 1, 1.000001: 0}),
+        ({"think": "uniform:1,3"}, {1.5: 0.75, 2.5: 0.25}),
+        ({"think": "lognormal:1,0.5"}, {2: 1 - NormalDist(0, 0.5).cdf(math.log(2))}),
+        ({"think": "fixed:1", "delay": 0.5, "jitter": 1}, {1.5: 1, 2.25: 0.25}),
+        ({"think": "uniform:0,2", "margin": 0.5}, {1: 0.25}),
+    ],
+)
+def test_timeout_rates_follow_the_closed_form(model, rates):
+    for row in sweep(DUMMIES, *map(Setting, rates), **model):
+        assert_near(row, rates[row.setting.ply])
+
+
+def test_the_real_clock_agrees():
+    [row] = sweep(DUMMIES, Setting(0.004), hands=4, clock="real", think="uniform:0,0.005", only=0)
+    # A busy machine can only add timeouts to the closed form's fifth.
+    assert 0.08 < row.figures.timeout_rate.value < 0.75
+
+
+def test_a_bank_pays_for_as_many_overruns_as_it_holds():
+    [row] = sweep(DUMMIES, Setting(1, bank=3.5), think="fixed:2", hands=4)
+    assert row.requests - row.timeouts == 3 * 4 * 4
+
+
+def test_a_takeover_comes_once_for_each_limited_seat():
+    grid = Setting(1, on_timeout="takeover")
+    for only, seats in [(None, 4), (2, 1)]:
+        [row] = sweep(DUMMIES, grid, only=only, think="fixed:2")
+        assert row.requests == row.timeouts == 8 * seats
+        assert row.figures.takeovers.value == row.figures.takeovers.high == seats
+
+
+@pytest.mark.parametrize("window", ["all", "decisive", "fixed", "ordered"])
+def test_a_limit_that_is_never_reached_costs_nothing(window):
+    bots = ["random", "greedy"] * 2
+    [row] = sweep(bots, Setting(3, window=window), only=1, think="uniform:0,2", hands=4)
+    assert row.figures.cost.value == row.figures.claims_lost.value == row.timeouts == 0
+    assert row.figures.table_seconds.value < 1000
+
+
+def test_a_seat_that_is_always_late_pays_the_gap_to_a_dummy():
+    [row] = sweep(GREEDY, Setting(1), only=1, think="fixed:2", hands=16)
+    free, late = (
+        run_match(["greedy", bot, "greedy", "greedy"], hands=16, seed=5).players[1].score
+        for bot in ("greedy", "dummy")
+    )
+    assert row.figures.cost.value == pytest.approx((free - late) / 16)
+    assert free != late
+
+
+def test_table_time_is_that_of_the_same_match(tmp_path):
+    model = {"think": "lognormal:1,0.5", "jitter": 0.5}
+    [row] = sweep(GREEDY, Setting(1.5), **model)
+    run_match(GREEDY, hands=8, seed=5, ply=1.5, clock="virtual", out=tmp_path / "r.db", **model)
+    with RunFile.open(tmp_path / "r.db") as run:
+        total = sum(hand.timeline.duration for hand in run.hands())
+    assert row.figures.table_seconds.value == pytest.approx(total / 8e6)
+
+
+def test_lost_claims_are_those_that_the_bot_would_have_made(tmp_path):
+    """Alone among dummies, every claim that it wishes would be granted."""
+    bots = ["efficient", *DUMMIES[1:]]
+    [row] = sweep(bots, Setting(3, claim=1), think="fixed:2", hands=16)
+    out = tmp_path / "r.db"
+    run_match(bots, hands=16, seed=5, claim=1, think="fixed:2", clock="virtual", out=out)
+    with RunFile.open(out) as run:
+        wishes = [
+            make_bot("efficient").act(Request(0, (), game.view(seat), 1, 0, 0, 0)).kind
+            for hand in run.hands()
+            for _, game, _ in hand.record.steps()
+            for seat in game.to_act
+            if game.offer and hand.place.players[seat] == 0
+        ]
+    assert row.figures.wins_lost.value * 16 == wishes.count("win") > 0
+    assert row.figures.claims_lost.value * 16 == sum(w in ("chi", "pong", "kong") for w in wishes)
+
+
+def test_processes_change_nothing():
+    model = {"think": "lognormal:1,0.5", "jitter": 2, "hands": 20, "only": 0}
+    assert sweep(DUMMIES, Setting(2), **model) == sweep(DUMMIES, Setting(2), jobs=2, **model)
+
+
+def test_the_same_seed_gives_the_same_record(tmp_path):
+    records = []
+    for number in range(3):
+        run_match(
+            ["random", "greedy"] * 2, hands=4, seed=1, clock="virtual", think="uniform:0,3",
+            delay=0.2, jitter=2, window="decisive", out=tmp_path / f"{number}.db",
+        )  # fmt: skip
+        with RunFile.open(tmp_path / f"{number}.db") as run:
+            records.append(list(run.hands()))
+    assert records[0] == records[1] == records[2]
+    assert any(hand.timeline.strays for hand in records[0])
