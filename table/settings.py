@@ -1,9 +1,10 @@
 """How a table keeps time and order."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from rules.notation.names import hint
 from seats.think import think_model
 
 FaultPolicy = Literal["default-move", "takeover", "dead-hand"]
@@ -32,6 +33,23 @@ ModelText = Annotated[str, AfterValidator(_is_model)]
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_type(cls, given: object) -> object:
+        """Case and hyphens do not matter in a key. A misspelt one gets the nearest right one."""
+        if not isinstance(given, dict):
+            return given
+        fields, tidied = cls.model_fields, {}
+        for key, value in given.items():
+            name = key if key in fields else str(key).strip().lower().replace("-", "_")
+            if name not in fields:
+                raise ValueError(f"{key!r} is not a key: {hint(name, fields)}")
+            if name in tidied:
+                raise ValueError(f"{name} is set twice")
+            is_choice = isinstance(value, str) and get_origin(fields[name].annotation) is Literal
+            tidied[name] = value.strip().lower().replace("_", "-") if is_choice else value
+        return tidied
 
 
 class TimeControl(Settings):

@@ -9,7 +9,7 @@ import typer
 
 from table.cli.flags import flag
 from table.cli.output import BAD_INPUT, FAILED_CHECK, JsonFlag, complain, fail, print_json
-from table.cli.replay import OneGame, OneHand
+from table.cli.replay import OneGame
 from table.problems import one_line, printable
 
 if TYPE_CHECKING:
@@ -39,7 +39,9 @@ def race(
     source: Annotated[
         Path | None, flag("RUN.db", "Write a window of a recorded hand as a scenario.", "--from")
     ] = None,
-    hand: OneHand = None,
+    hand: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**9, help="With --from. [default: 1]")
+    ] = None,
     game: OneGame = None,
     window: Annotated[
         int | None,
@@ -60,6 +62,8 @@ def race(
     ):
         if not is_on and (given := [name for name, value in options.items() if value is not None]):
             fail(f"{given[0]} goes with {mode}")
+    if source and as_json:
+        fail("--from writes a scenario file, so it has no --json")
     if source:
         _write_recorded(source, hand or 1, game, window, out)
     elif chaos:
@@ -71,8 +75,7 @@ def race(
 
         if not files:
             fail("--explore needs a scenario file, or a name from the catalogue")
-        sound = [explore_file(file, out or Path(), as_json) for file in files]
-        raise typer.Exit(0 if all(sound) else FAILED_CHECK)
+        raise typer.Exit(max(explore_file(file, out or Path(), as_json) for file in files))
     else:
         _run(files or [], as_json)
 

@@ -7,24 +7,37 @@ from itertools import count
 from pathlib import Path
 from time import perf_counter
 
-from table.cli.output import FAILED_CHECK, fail, print_json, print_table, progress_bar
+from table.cli.output import (
+    BAD_INPUT,
+    FAILED_CHECK,
+    complain,
+    fail,
+    print_json,
+    print_table,
+    progress_bar,
+)
 from table.clocks import run_on_clock
 from table.lab.audit import AuditError
 from table.lab.catalogue import find_race
 from table.lab.chaos import HANDS_A_TABLE, play_chaos
 from table.lab.explorer import Failure, explore
 from table.pool import over_hands
-from table.problems import printable
+from table.problems import one_line, printable
 
 _HANDS_A_TASK = 20 * HANDS_A_TABLE
 
 
-def explore_file(file: Path, folder: Path, as_json: bool) -> bool:
-    """Whether every schedule went as the oracle says."""
-    race = find_race(file)
-    began = perf_counter()
-    with progress_bar("schedules") as progress:
-        found = run_on_clock(partial(explore, race, progress), virtual=True)
+def explore_file(file: Path, folder: Path, as_json: bool) -> int:
+    """The exit status that this file calls for."""
+    where = ""
+    try:
+        race, where = find_race(file), f"{file}: "
+        began = perf_counter()
+        with progress_bar("schedules") as progress:
+            found = run_on_clock(partial(explore, race, progress), virtual=True)
+    except (ValueError, OSError) as error:
+        complain(where + one_line(error))
+        return BAD_INPUT
     rate = found.schedules / (perf_counter() - began)
     written = [_write(failure, folder, file.stem) for failure in found.failures]
     if as_json:
@@ -35,7 +48,7 @@ def explore_file(file: Path, folder: Path, as_json: bool) -> bool:
         for path, failure in zip(written, found.failures, strict=True):
             print(printable(f"  {path}: {failure.reasons[0]}"))
         print(f"{found.schedules:,} schedules, {rate:,.0f} a second, {found.failed:,} failed")
-    return not found.failed
+    return FAILED_CHECK if found.failed else 0
 
 
 def _write(failure: Failure, folder: Path, stem: str) -> Path:

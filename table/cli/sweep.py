@@ -177,6 +177,8 @@ def _check_outputs(csv_file: Path | None, plot: Path | None) -> None:
     if plot and plot.suffix.lower() not in _PICTURES:
         fail(f"--plot: {plot} should end in one of {', '.join(_PICTURES)}")
     for path in filter(None, (csv_file, plot)):
+        if path.exists():
+            fail(f"{path} already exists, and a sweep never overwrites")
         if path.is_dir():
             fail(f"{path} is a folder")
         if not path.parent.is_dir():

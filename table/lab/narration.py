@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules import Action, Game, Seat
 from seats.stamps import SECOND
 from table.lab.outcome import RaceOutcome, Round, settled_at
-from table.timeline import Exchange, Stray
+from table.timeline import Exchange, Stray, Timeline
 
 _CLOSING = {
     "all": "every request is settled",
@@ -45,7 +45,7 @@ class _Entry(NamedTuple):
 def narrate(outcome: RaceOutcome) -> Iterator[str]:
     entries = [entry for played in outcome.rounds for entry in _round(outcome, played)]
     for hand, (start, timeline) in enumerate(outcome.hands):
-        entries += [_stray(hand, start, stray) for stray in timeline.strays]
+        entries += [_stray(hand, start, stray, timeline) for stray in timeline.strays]
         for fault in timeline.faults:
             policy = getattr(outcome.race, f"on_{fault.kind}")
             text = f"fault: {fault.kind}, {fault.detail}; the policy is {policy}"
@@ -132,8 +132,11 @@ def _cost_of_passing(game: Game, seat: Seat) -> str:
     return "it lets a win go (過水)" if lets_win_go else "it lets the tile go"
 
 
-def _stray(hand: int, start: int, stray: Stray) -> _Entry:
-    text = f"answered {stray.said} -> {stray.verdict}: {_STRAY_REASONS[stray.verdict]}"
+def _stray(hand: int, start: int, stray: Stray, timeline: Timeline) -> _Entry:
+    why = _STRAY_REASONS[stray.verdict]
+    if not hand and all(exchange.seat is not stray.seat for exchange in timeline.exchanges):
+        why = "the seat was not asked, as it has no legal claim"
+    text = f"answered {stray.said} -> {stray.verdict}: {why}"
     return _Entry(start + stray.answered, hand, stray.step, _Order.ANSWER, stray.seat, text)
 
 

@@ -73,7 +73,8 @@ async def _play_round(
     is_asked = move is None or before.offer is not None
     for seat, actor in scripted.items():
         script = step.seats.get(seat.name)
-        actor.cue(script.answers if script else (), before.view(seat).legal if is_asked else ())
+        legal = before.view(seat).legal if is_asked else ()
+        actor.cue(script.answers if script else (), legal, before.offer)
     if move:
         await dealer.make([move])
     number = dealer.desk.step

@@ -5,6 +5,9 @@ from contextlib import suppress
 
 from rules import Action
 from rules.actions import PASS
+from rules.notation.melds import parse_meld
+from rules.notation.tiles import format_tiles
+from rules.view import Offer
 from seats.actor import Notice, SeatActor
 from seats.messages import Request, Verdict
 from seats.stamps import micros, now, sleep_until
@@ -23,6 +26,7 @@ class ScriptedSeat(SeatActor):
         self._one_at_a_time = one_at_a_time
         self._script: Sequence[Say] = ()
         self._legal: tuple[Action, ...] = ()
+        self._offer: Offer | None = None
         self._has_spoken = False
         self._questions = 0
         self.busy_until = 0
@@ -30,10 +34,10 @@ class ScriptedSeat(SeatActor):
         self.answers_sent = 0
         self.heard: list[Verdict] = []
 
-    def cue(self, script: Sequence[Say], legal: tuple[Action, ...]) -> None:
+    def cue(self, script: Sequence[Say], legal: tuple[Action, ...], offer: Offer | None) -> None:
         """Set the lines for the coming step. A seat that will not be asked says them anyway."""
         self._script, self._legal, self._has_spoken = script, legal, False
-        self._questions = 0
+        self._questions, self._offer = 0, offer
         if not legal:
             self._schedule(script, None, now())
 
@@ -56,9 +60,17 @@ class ScriptedSeat(SeatActor):
         return wish in request.view.legal or (wish not in self._legal and not self._has_spoken)
 
     def _meaning(self, said: str) -> str:
-        """A bare ``kong`` or ``chi`` is the only one that is legal, if there is just one."""
+        """A bare ``kong`` or ``chi`` is the only one that is legal, if there is just one.
+
+        A claim may also be spelt as the meld that it makes: ``pong 5m``, ``chi 456m``.
+        """
         with suppress(ValueError):
             return Action(said)
+        with suppress(ValueError):
+            kind, tiles, *_ = parse_meld(said)
+            if self._offer and self._offer.tile in tiles and kind in ("chi", "pong"):
+                own = [tile for tile in tiles if tile != self._offer.tile]
+                return Action(f"{kind} {format_tiles(own)}")
         meant = [action for action in self._legal if action.kind == said.strip().lower()]
         return meant[0] if len(meant) == 1 else said
 

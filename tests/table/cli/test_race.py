@@ -72,7 +72,7 @@ def test_a_title_cannot_steer_the_terminal(race, saved):
         ("turn = ", "is not TOML"),
         ("version = 2", "upgrade"),
         ('move = "discard 5m"', "turn"),
-        (ROBBER.replace("holds", "hold"), "seats.N.hold"),
+        (ROBBER.replace("holds", "hold"), "seats.N: 'hold' is not a key"),
         (ROBBER.replace("46p", "55p"), "6 copies of 5p"),
         (ROBBER + "[[then]]", "then.0: the hand is already over"),
     ],

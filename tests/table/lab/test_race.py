@@ -101,3 +101,14 @@ async def test_the_timeline_gives_the_time_and_the_rule(autojump_clock, name, li
 async def test_what_cannot_be_played_is_refused_with_its_cause(autojump_clock, keys, cause):
     with pytest.raises(ValueError, match=cause):
         await race(**keys).run()
+
+
+async def test_keys_choices_and_claims_read_as_people_type_them(autojump_clock):
+    seats = {
+        "S": {"Holds": "46m", "answers": {"say": "chi 456m"}},
+        "W": {"holds": "55m", "answers": {"say": "pong 5m"}},
+    }
+    keys = {"Turn": "E", "claim-time": 1, "window": "Fixed", "expect": {"granted": "W pong 5m"}}
+    outcome = await Race(move="discard 5m", seats=seats, **keys).run()
+    assert outcome.verdicts == {"S": ["outranked"], "W": ["granted"]}
+    assert (outcome.closed_at, outcome.unmet) == (1, [])
