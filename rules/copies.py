@@ -27,6 +27,8 @@ class CopyTracker:
         self._wall = pieces[DEALT:]
         self._held: list[list[Piece]] = [[] for _ in SEATS]
         self._offered: Piece | None = None
+        self.winning_tiles: tuple[Event, ...] = ()
+        """For each win so far, the winning tile and then the other concealed ones."""
 
     def held(self, seat: Seat) -> tuple[Piece, ...]:
         """A seat's concealed tiles, in the order in which they came."""
@@ -63,6 +65,8 @@ class CopyTracker:
         elif kind == "win":
             own = [piece for piece in held if piece[0] in tiles]
             pieces = ([self._offered] if self._offered else own[-1:]) if tiles else []
+            shown = [*pieces, *sorted(piece for piece in held if piece not in pieces)]
+            self.winning_tiles += (Event(kind, seat, *zip(*shown, strict=True)),)
         else:
             pieces = _take(held, tiles, () if kind == "flower" else named)
             self._offered = pieces[0] if kind in ("discard", "added_kong") else self._offered

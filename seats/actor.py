@@ -10,26 +10,33 @@ from rules import Event
 from seats.messages import (
     Answer,
     Crash,
+    Excuse,
+    Faulted,
+    Habits,
     HandEnd,
     HandStart,
+    Leave,
     Ready,
     Request,
+    Restart,
     ToDealer,
     ToSeat,
     Verdict,
 )
 from seats.stamps import now
 
-Notice = HandStart | Event | Verdict | HandEnd
+Notice = HandStart | Event | Verdict | HandEnd | Faulted | Restart
 
 
 class SeatActor(ABC):
     """What every kind of seat shares. It stays with its player from chair to chair."""
 
-    hears_events = False
-    """Whether it wants each event as a notice. Otherwise they come with its next request."""
-    hears_verdicts = False
-    tracks_copies = False
+    # `Habits` explains these. The dealer learns them anew for each hand.
+    hears_events = hears_verdicts = tracks_copies = False
+    has_process = cannot_recover = never_stalls_table = False
+
+    on_wish: Callable[[Request, str], None] | None = None
+    """Hears what a modelled seat has chosen, whether or not it gets to say so in time."""
 
     async def run(
         self,
@@ -40,10 +47,14 @@ class SeatActor(ABC):
     ) -> None:
         """Serve until the inbox closes. That, or cancelling, ends all that the seat has started."""
         self._sender, self._send, self.startup = sender, send, startup
-        async with trio.open_nursery() as self.nursery:
-            with suppress(trio.EndOfChannel):
-                await self._serve(inbox)
-            self.nursery.cancel_scope.cancel()
+        try:
+            async with trio.open_nursery() as self.nursery:
+                with suppress(trio.EndOfChannel):
+                    await self._serve(inbox)
+                await self.close()
+                self.nursery.cancel_scope.cancel()
+        finally:
+            self.release()
 
     async def _serve(self, inbox: trio.MemoryReceiveChannel[ToSeat]) -> None:
         while True:
@@ -61,7 +72,8 @@ class SeatActor(ABC):
     async def _hear(self, notice: Notice) -> None:
         await self.take_notice(notice)
         if type(notice) in (HandStart, HandEnd):
-            self._send(Ready(self._sender))
+            habits = Habits(*[getattr(self, habit) for habit in Habits._fields])
+            self._send(Ready(self._sender, habits))
 
     @abstractmethod
     def take_request(self, request: Request) -> None:
@@ -71,10 +83,22 @@ class SeatActor(ABC):
     async def take_notice(self, notice: Notice) -> None:
         """Must return within `startup` seconds."""
 
+    async def close(self) -> None:  # noqa: B027
+        """The last hand is over. Not called if the table is cancelled."""
+
+    def release(self) -> None:  # noqa: B027
+        """The seat's tasks have ended, in whatever way."""
+
     def answer(
-        self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = ()
+        self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = (), flaw: str = ""
     ) -> None:
-        self._send(Answer(self._sender, request_id, action, stamp, copies))
+        self._send(Answer(self._sender, request_id, action, stamp, copies, flaw))
+
+    def leave(self) -> None:
+        self._send(Leave(self._sender))
+
+    def excuse(self, why: str, otherwise: str) -> None:
+        self._send(Excuse(self._sender, why, Crash(self._sender, otherwise, now(), gone=True)))
 
     def crash(
         self, why: str, *, gone: bool = False, over_notice: bool = False, stamp: int | None = None

@@ -1,6 +1,9 @@
 """What a bot is."""
 
+import reprlib
+import traceback
 from collections.abc import Awaitable
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from rules import Event
@@ -25,3 +28,15 @@ NOTICE_METHODS: dict[type, str] = {
     Verdict: "on_verdict",
     HandEnd: "on_hand_end",
 }
+
+
+def as_text(said: object) -> str:
+    """Whatever a bot returned, as an answer. What is no text will be ruled illegal."""
+    return said if isinstance(said, str) else f"<{reprlib.repr(said)}>"
+
+
+def summary(error: BaseException) -> str:
+    """An exception and where it was raised, on one line."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    what = " ".join(traceback.format_exception_only(error)[-1].split())
+    return f"{what[:300]} ({Path(frame.filename).name}, line {frame.lineno})"

@@ -1,17 +1,15 @@
 """A seat whose bot is an object in the table's own process."""
 
-import reprlib
-import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
+from contextlib import ExitStack
 from inspect import isawaitable, iscoroutine
-from pathlib import Path
 from time import perf_counter, thread_time
 
 import trio
 
 from rules import Action, Event
 from seats.actor import Notice, SeatActor
-from seats.bot import NOTICE_METHODS, Bot
+from seats.bot import NOTICE_METHODS, Bot, as_text, summary
 from seats.brake import wait_for_threads
 from seats.messages import HandEnd, HandStart, Request, Verdict
 from seats.stamps import SECOND, clock_is_virtual, now, sleep_until
@@ -21,8 +19,8 @@ from seats.think import Pace, ThinkModel
 class BotSeat(SeatActor):
     """A plain `act` blocks the table while it runs, so it is stamped with its own time alone."""
 
-    on_wish: Callable[[Request, str], None] | None = None
-    """Hears what a modelled seat has chosen, whether or not it gets to say so in time."""
+    resources: ExitStack | None = None
+    """Closed with the seat."""
 
     def __init__(self, bot: Bot, think: Pace | ThinkModel | None = None) -> None:
         self._bot = bot
@@ -88,17 +86,21 @@ class BotSeat(SeatActor):
             await sleep_until(arrival)
             self.answer(request_id, said, now())
 
+    def release(self) -> None:
+        if self.resources:
+            self.resources.close()
+
     def _stop_thinking(self) -> None:
         if self._thinking:
             self._thinking.cancel()
             self._thinking = None
 
     async def take_notice(self, notice: Notice) -> None:
-        if type(notice) is HandEnd:
+        if type(notice) in (HandEnd, HandStart):  # a void hand has no end
             self._stop_thinking()
             while self._in_transit:
                 self._in_transit.pop().cancel()
-        elif type(notice) is HandStart:
+        if type(notice) is HandStart:
             self._virtual = clock_is_virtual()
             if self._pace:
                 self._pace.start_hand(notice.seed)
@@ -115,18 +117,11 @@ class BotSeat(SeatActor):
                 self.crash(describe(error), over_notice=True)
 
 
-def as_text(said: object) -> str:
-    """Whatever a bot returned, as an answer. What is no text will be ruled illegal."""
-    return said if isinstance(said, str) else f"<{reprlib.repr(said)}>"
-
-
 def describe(error: BaseException) -> str:
-    """A bot's exception and where it was raised, on one line. The table's own are raised again."""
+    """A bot's exception on one line. The table's own are raised again."""
     stopping = trio.Cancelled, KeyboardInterrupt, GeneratorExit
     if isinstance(error, BaseExceptionGroup) and (stop := error.subgroup(stopping)):
         raise stop
     if isinstance(error, stopping):
         raise error
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    what = " ".join(traceback.format_exception_only(error)[-1].split())
-    return f"{what[:300]} ({Path(frame.filename).name}, line {frame.lineno})"
+    return summary(error)

@@ -1,7 +1,8 @@
 """Keeps a virtual clock from jumping while a real thread or process is still at work."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import trio
 from trio.testing import MockClock
@@ -48,3 +49,25 @@ def clock_held() -> Iterator[None]:
         yield
     finally:
         brake.holds -= 1
+
+
+class RealTimer:
+    """Calls back on the loop after so many real seconds, on any clock. A virtual one stands."""
+
+    def __init__(self, seconds: float, callback: Callable[[], object]) -> None:
+        self._callback: Callable[[], object] | None = callback
+        self._loop = trio.lowlevel.current_trio_token()
+        self._timer = threading.Timer(seconds, self._from_thread)
+        self._timer.daemon = True
+        self._hold = ExitStack()
+        self._hold.enter_context(clock_held())
+        self._timer.start()
+
+    def close(self) -> None:
+        self._callback = None
+        self._timer.cancel()
+        self._hold.close()
+
+    def _from_thread(self) -> None:
+        with suppress(trio.RunFinishedError):
+            self._loop.run_sync_soon(lambda: self._callback and self._callback())

@@ -58,12 +58,41 @@ class HandEnd(NamedTuple):
     result: Result
     melds: tuple[tuple[Meld, ...], ...]
     """By `Seat`, with concealed kongs shown."""
+    winning_tiles: tuple[Event, ...] = ()
+    """For seats that track copies: each win with the winning tile, then the concealed ones."""
+
+
+class Faulted(NamedTuple):
+    """Tells a seat with a process that it has been charged with a fault."""
+
+    kind: str
+    request_id: int
+    taken_over: bool
+
+
+class Restart(NamedTuple):
+    """The seat's process must not carry what it has seen into the next hand."""
+
+
+class Habits(NamedTuple):
+    """What the dealer must know of a seat."""
+
+    hears_events: bool = False
+    """It wants each event as a notice. Otherwise they come with its next request."""
+    hears_verdicts: bool = False
+    tracks_copies: bool = False
+    has_process: bool = False
+    cannot_recover: bool = False
+    """After any fault the table must take it over."""
+    never_stalls_table: bool = False
+    """If the table stalls during its request, the host is to blame."""
 
 
 class Ready(NamedTuple):
     """The seat has dealt with the start or end of a hand, so no request is charged for that."""
 
     sender: int
+    habits: Habits
 
 
 class Answer(NamedTuple):
@@ -72,6 +101,8 @@ class Answer(NamedTuple):
     action: str
     stamp: int
     copies: tuple[int, ...] = ()
+    flaw: str = ""
+    """Why what the bot sent is no answer at all, which makes it illegal."""
 
 
 class Crash(NamedTuple):
@@ -84,5 +115,20 @@ class Crash(NamedTuple):
     """Whether it was a notice that failed, so that an open request may still be answered."""
 
 
-ToSeat = HandStart | Request | Event | Verdict | HandEnd
-ToDealer = Ready | Answer | Crash
+class Leave(NamedTuple):
+    """The seat's process is stopped, for a fault already charged. The table plays for it."""
+
+    sender: int
+
+
+class Excuse(NamedTuple):
+    """The seat cannot play this hand, through no fault of its own."""
+
+    sender: int
+    why: str
+    otherwise: Crash
+    """What it counts as if the hand cannot be played again."""
+
+
+ToSeat = HandStart | Request | Event | Verdict | HandEnd | Faulted | Restart
+ToDealer = Ready | Answer | Crash | Leave | Excuse

@@ -8,7 +8,8 @@ from rules.notation.names import hint
 from seats.bot import Bot
 from seats.bots import BUILT_IN, bot_class
 
-KINDS = BUILT_IN
+PROGRAM_KINDS = ("py", "exec", "slash")
+KINDS = (*BUILT_IN, *PROGRAM_KINDS)
 _SPEC = re.compile(
     rf"(?:(?P<name>.*?)=)??\s*(?P<kind>{'|'.join(KINDS)})\s*(?::(?P<argument>.*))?",
     re.DOTALL | re.IGNORECASE,
@@ -28,12 +29,18 @@ class BotSpec(NamedTuple):
         raise ValueError(f"{kind[:80]!r} is not a kind of bot: {hint(kind.lower(), KINDS)}")
 
     def __str__(self) -> str:
-        return f"{self.kind}:{self.argument}" if self.argument else self.kind
+        return (
+            f"{self.kind}:{self.argument}"
+            if self.argument or self.kind in PROGRAM_KINDS
+            else self.kind
+        )
 
 
 def make_bot(spec: str) -> Bot:
     """A built-in bot, such as ``make_bot("greedy")``. Options follow as ``:key=value,...``."""
     _, kind, argument = BotSpec.parse(spec)
+    if kind in PROGRAM_KINDS:
+        raise ValueError(f"{spec} is not a built-in bot: choose from {', '.join(BUILT_IN)}")
     make = bot_class(kind)
     pairs = (option.partition("=") for option in argument.split(",") if option)
     options = {key.strip(): value for key, _, value in pairs}

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from table.arena.entrants import Entrant
     from table.arena.match import play_match, run_match
     from table.arena.runfile import RunFile
     from table.arena.settings import MatchSettings
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from table.lab.race import Race
 
 __all__ = [
+    "Entrant",
     "MatchResult",
     "MatchSettings",
     "Race",
@@ -26,6 +28,7 @@ __all__ = [
 
 # Names load on first use, so that each command imports only what it needs.
 _HOMES = {
+    "Entrant": "arena.entrants",
     "MatchResult": "arena.standings",
     "MatchSettings": "arena.settings",
     "Race": "lab.race",

@@ -9,7 +9,7 @@ from rules.claims import grant
 from rules.copies import CopyTracker
 from rules.record import Move
 from rules.view import Offer
-from seats.messages import HandEnd, HandStart
+from seats.messages import HandEnd, HandStart, Restart
 from seats.stamps import now
 from table.desk import Desk
 from table.lines import Ticket
@@ -17,6 +17,9 @@ from table.logs import TableLog
 from table.settings import WindowPolicy
 from table.timeline import PlayedHand
 from table.windows import WINDOWS, wait_out_window
+
+MOST_REPLAYS = 2
+"""After so many void tries at one hand, a timeout counts whatever its cause."""
 
 _NO_SCORES = (0, 0, 0, 0)
 
@@ -42,10 +45,25 @@ class Dealer:
 
         If this is cancelled the hand is lost, and the table must be closed.
         """
-        await self.start(game, players, seeds, scores, label)
-        while not self.game.over:
-            await self.play_step()
-        return await self.finish()
+        faults = self.desk.faults
+        replays: list[str] = []
+        while True:
+            faults.may_void = len(replays) < MOST_REPLAYS
+            await self.start(game, players, seeds, scores, label)
+            while not (self.game.over or faults.voided):
+                await self.play_step()
+            faults.may_void = False
+            if not faults.voided:
+                return (await self.finish())._replace(replays=tuple(replays))
+            replays.append(faults.voided)
+            self.desk.close_hand()
+            self.restart_programs()
+
+    def restart_programs(self) -> None:
+        """Between hands, so that no process sees a wall twice."""
+        for line in self.desk.lines:
+            if line.habits.has_process:
+                line.inbox.send_nowait(Restart())
 
     async def start(
         self,
@@ -60,7 +78,7 @@ class Dealer:
         self._log.hand_starts(label)
         starts = [HandStart.of(game, seat, seeds[seat], scores) for seat in SEATS]
         await desk.open_hand(players, starts)
-        tracking = any(line.tracks_copies for line in desk.lines)
+        tracking = any(line.habits.tracks_copies for line in desk.lines)
         desk.tracker = CopyTracker(rules, setup) if tracking else None
         desk.publish(map(desk.tracker.follow, game.events) if desk.tracker else game.events)
 
@@ -90,8 +108,9 @@ class Dealer:
     async def finish(self) -> PlayedHand:
         game, desk = self.game, self.desk
         melds = game.view(Seat.E).melds
+        shown = desk.tracker.winning_tiles if desk.tracker else ()
         await desk.announce(
-            [HandEnd(tuple(line.unheard), game.result, melds) for line in desk.seated]
+            [HandEnd(tuple(line.unheard), game.result, melds, shown) for line in desk.seated]
         )
         timeline = desk.close_hand()
         self._log.hand_ends(game.result)

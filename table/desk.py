@@ -12,18 +12,29 @@ from rules import Action, Event, Seat, View
 from rules.actions import PASS
 from rules.copies import CopyTracker
 from rules.events import SECRET_KINDS
-from seats.messages import Answer, Crash, HandEnd, HandStart, Ready, Request, ToDealer, Verdict
+from seats.messages import (
+    Answer,
+    Crash,
+    Excuse,
+    HandEnd,
+    HandStart,
+    Leave,
+    Ready,
+    Request,
+    ToDealer,
+    Verdict,
+)
 from seats.stamps import SECOND, clock_is_virtual, now
 from table.clocks import Alarm, Ring, let_seats_catch_up
+from table.faults import FaultBook
 from table.lines import Line, Ticket
 from table.logs import TableLog
-from table.problems import printable
-from table.settings import FaultPolicy, TableSettings
-from table.timeline import Exchange, Fault, FaultKind, Stray, Timeline, VerdictName
+from table.timeline import Exchange, FaultKind, Stray, Timeline, VerdictName
 
 MOST_STRAYS: Final = 1000
 """Kept for one seat in one hand, so that a flood cannot fill the run file."""
 LONGEST_SAID: Final = 80
+_A_MOMENT: Final = 2_000
 
 
 class Desk:
@@ -32,15 +43,11 @@ class Desk:
         lines: Sequence[Line],
         mail: trio.MemoryReceiveChannel[ToDealer | Ring],
         alarm: Alarm,
-        settings: TableSettings,
+        faults: FaultBook,
         log: TableLog,
     ) -> None:
         self.lines, self._mail, self._alarm, self._log = lines, mail, alarm, log
-        self._policies: dict[FaultKind, FaultPolicy] = {
-            "timeout": settings.on_timeout,
-            "illegal": settings.on_illegal,
-            "crash": settings.on_crash,
-        }
+        self.faults = faults
         self._virtual = clock_is_virtual()
         self.seated = lines
         """The lines by `Seat`."""
@@ -49,7 +56,6 @@ class Desk:
         self._open: list[Ticket] = []
         self._tickets: list[Ticket] = []
         self._strays: list[Stray] = []
-        self._faults: list[Fault] = []
 
     async def open_hand(self, players: Sequence[int], starts: Sequence[HandStart]) -> None:
         """Seat the players, and wait until each is ready."""
@@ -80,9 +86,8 @@ class Desk:
             )))  # fmt: skip
         # Seats that act at one moment are heard in any order, which must not show in the record.
         strays = sorted(self._strays, key=lambda stray: (stray.answered, stray.seat))
-        faults = sorted(self._faults, key=lambda fault: (fault.at, fault.step, fault.seat))
-        self._tickets, self._strays, self._faults = [], [], []
-        return Timeline(tuple(exchanges), tuple(strays), tuple(faults), now() - began)
+        self._tickets, self._strays = [], []
+        return Timeline(tuple(exchanges), tuple(strays), self.faults.close_hand(), now() - began)
 
     def publish(self, events: Iterable[Event]) -> None:
         """Tell each seat what it may know: at once if it asked for that, else with its request."""
@@ -91,7 +96,7 @@ class Desk:
             public = Event(event.kind, event.seat) if secret else event
             for line in self.seated:
                 seen = event if line.seat is event.seat else public
-                if line.hears_events:
+                if line.habits.hears_events:
                     line.inbox.send_nowait(seen)
                 else:
                     line.unheard.append(seen)
@@ -102,7 +107,9 @@ class Desk:
         limit = clock.claim if view.offer else clock.ply
         deadline = asked + limit + clock.bank + clock.margin
         line.last_id += 1
-        ticket = line.latest = Ticket(line, self.step, line.last_id, view.legal, asked, deadline)
+        ticket = line.latest = Ticket(
+            line, self.step, line.last_id, view.legal, asked, deadline, deadline
+        )
         self._open.append(ticket)
         self._tickets.append(ticket)
         events = tuple(line.unheard)
@@ -119,7 +126,7 @@ class Desk:
         waiting = self._open
         while waiting:
             for ticket in waiting:
-                self._alarm.ring_by(ticket.deadline)
+                self._alarm.ring_by(ticket.expires)
             message = await self._mail.receive()
             self._take(message)
             if self._virtual or decided or type(message) is Ring:
@@ -150,8 +157,16 @@ class Desk:
         await let_seats_catch_up()
         for _ in range(self._mail.statistics().current_buffer_used):
             self._take(self._mail.receive_nowait())
-        for ticket in [ticket for ticket in self._open if ticket.deadline <= moment]:
-            self._time_out(ticket)
+        for ticket in self._open.copy():
+            if ticket.expires == ticket.deadline <= moment:
+                ticket.expires += self._grace(ticket, moment)
+            if ticket.expires <= moment:
+                self._time_out(ticket)
+
+    def _grace(self, ticket: Ticket, moment: int) -> int:
+        """The seat may only now be running again, and gets the time that it had left."""
+        lost = self.faults.lost_to_stalls(ticket)
+        return lost and max(lost, moment - ticket.deadline + _A_MOMENT)
 
     @staticmethod
     def in_time(ticket: Ticket, stamp: int) -> bool:
@@ -163,7 +178,15 @@ class Desk:
         elif type(message) is Crash:
             self._take_crash(self.lines[message.sender], message)
         elif type(message) is Ready:
-            self.lines[message.sender].ready = True
+            line = self.lines[message.sender]
+            line.ready, line.habits = True, message.habits
+        elif type(message) is Leave:
+            self._take_over(self.lines[message.sender])
+        elif type(message) is Excuse:
+            if self.faults.void(message.why):
+                self._drop_open_requests()
+            else:
+                self._take_crash(self.lines[message.sender], message.otherwise)
 
     def _take_answer(self, line: Line, answer: Answer) -> None:
         ticket = line.latest
@@ -183,7 +206,7 @@ class Desk:
             self._judge(ticket, answer)
             return
         if ticket.is_open:
-            self._time_out(ticket)
+            self._take_late(ticket, answer.stamp)
         # An answer stamped in time can still reach a request that is already settled.
         verdict: VerdictName = "withdrawn" if in_time and ticket.verdict == "withdrawn" else "late"
         if ticket.filed:
@@ -191,8 +214,20 @@ class Desk:
         else:
             self._give_verdict(ticket, verdict)
 
+    def _take_late(self, ticket: Ticket, stamp: int) -> None:
+        lost = self.faults.lost_to_stalls(ticket)
+        if lost and stamp - lost < ticket.deadline + _A_MOMENT:
+            self.faults.void(
+                f"the host stalled for {lost / SECOND:.3f} s in {ticket.line.seat}'s time"
+            )
+            self._drop_open_requests()
+        else:
+            self._time_out(ticket)
+
     def _judge(self, ticket: Ticket, answer: Answer) -> None:
         try:
+            if answer.flaw:
+                raise ValueError(answer.flaw)
             action = answer.action if type(answer.action) is Action else Action(answer.action)
             if action not in ticket.legal:
                 raise ValueError(f"{action} is not among {', '.join(ticket.legal)}")
@@ -209,14 +244,23 @@ class Desk:
 
     def _take_crash(self, line: Line, crash: Crash) -> None:
         ticket = line.latest
-        plays_on = crash.over_notice and self._policies["crash"] == "default-move"
+        plays_on = crash.over_notice and self.faults.policies["crash"] == "default-move"
         if ticket and ticket.is_open and not plays_on:
             if self.in_time(ticket, crash.stamp):
                 self._settle(ticket)
             else:
                 self._time_out(ticket)
-        self._fault(line, "crash", crash.stamp, crash.why)
         line.taken_over |= crash.gone
+        self._fault(line, "crash", crash.stamp, crash.why)
+
+    def _take_over(self, line: Line) -> None:
+        line.taken_over = True
+        if line.latest and line.latest.is_open:
+            self._settle(line.latest)
+
+    def _drop_open_requests(self) -> None:
+        for line in self.lines:
+            self._take_over(line)
 
     def _settle(self, ticket: Ticket) -> None:
         ticket.is_open = False
@@ -229,15 +273,11 @@ class Desk:
         self._fault(ticket.line, "timeout", ticket.deadline, f"no answer within {allowed:g} s")
 
     def _fault(self, line: Line, kind: FaultKind, stamp: int, detail: str) -> None:
-        policy, detail = self._policies[kind], printable(detail)
-        line.taken_over |= policy == "takeover"
-        line.condemned |= policy == "dead-hand"
-        self._faults.append(Fault(self.step, line.seat, self._since_deal(stamp), kind, detail))
-        self._log.fault(line, kind, policy, detail)
+        self.faults.charge(line, kind, self.step, self._since_deal(stamp), detail)
 
     def _give_verdict(self, ticket: Ticket, verdict: VerdictName) -> None:
         ticket.verdict = verdict
-        if ticket.line.hears_verdicts or self._log.debugging:
+        if ticket.line.habits.hears_verdicts or self._log.debugging:
             self._tell(ticket.line, ticket.id, verdict, ticket.said)
 
     def _note_stray(self, line: Line, answer: Answer, verdict: VerdictName) -> None:
@@ -250,7 +290,7 @@ class Desk:
     def _tell(self, line: Line, request_id: int, verdict: VerdictName, said: str | None) -> None:
         if self._log.debugging:
             self._log.verdict(line, request_id, verdict, said)
-        if line.hears_verdicts and verdict != "silent":
+        if line.habits.hears_verdicts and verdict != "silent":
             # Telling these two apart would show how quickly another seat answered.
             line.inbox.send_nowait(
                 Verdict(request_id, "not granted")

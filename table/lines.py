@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import trio
 
 from rules import Action, Event, Seat
-from seats.messages import ToSeat
+from seats.messages import Habits, ToSeat
 from table.clocks import SeatClock
 from table.timeline import VerdictName
 
@@ -18,9 +18,7 @@ class Line:
 
     inbox: trio.MemorySendChannel[ToSeat]
     clock: SeatClock
-    hears_events: bool
-    hears_verdicts: bool
-    tracks_copies: bool
+    habits: Habits = Habits()  # noqa: RUF009 (a tuple)
     seat: Seat = Seat.E
     last_id: int = 0
     """Each player has ids of its own, since a shared count would show who else was asked."""
@@ -53,6 +51,8 @@ class Ticket:
     legal: tuple[Action, ...]
     asked: int
     deadline: int
+    expires: int
+    """The deadline, or after a stall as much later: an answer by then shows whose fault it was."""
     is_open: bool = True
     verdict: VerdictName = "silent"
     answered: int | None = None

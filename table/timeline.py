@@ -54,3 +54,5 @@ class PlayedHand(NamedTuple):
     record: Record
     result: Result
     timeline: Timeline
+    replays: tuple[str, ...] = ()
+    """Why each earlier try at this hand was void."""

@@ -8,13 +8,16 @@ import trio
 
 from seats.actor import SeatActor
 from seats.messages import ToDealer, ToSeat
+from seats.stamps import clock_is_virtual
 from table.clocks import Alarm, Ring, SeatClock
 from table.dealer import Dealer
 from table.desk import Desk
+from table.faults import FaultBook
 from table.lines import Line
 from table.logs import TableLog
 from table.loops import lone_errors
 from table.settings import TableSettings, TimeControl
+from table.stalls import StallWatch
 
 
 @asynccontextmanager
@@ -42,9 +45,15 @@ async def open_table(
                     seats.start_soon(
                         actor.run, len(lines), inbox, to_dealer.send_nowait, control.startup
                     )
-                    wishes = actor.hears_events, actor.hears_verdicts, actor.tracks_copies
-                    lines.append(Line(to_seat, SeatClock(control), *wishes))
-                yield Dealer(Desk(lines, mail, alarm, settings, log), settings.window, log)
+                    lines.append(Line(to_seat, SeatClock(control)))
+                stalls = None
+                if not clock_is_virtual():
+                    stalls = StallWatch(
+                        min(min(line.clock.ply, line.clock.claim) for line in lines)
+                    )
+                    table.start_soon(stalls.run)
+                desk = Desk(lines, mail, alarm, FaultBook(lines, settings, stalls, log), log)
+                yield Dealer(desk, settings.window, log)
                 for line in lines:
                     line.inbox.close()
             table.cancel_scope.cancel()

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rules import FullGame
-from rules.rng import derive_seed
-from table.arena.entrants import Entrant, seat_actors
-from table.arena.schedule import ENDLESS_STREAK, Fixture, deal, fixture, seat_full_game
+from table.arena.entrants import Entrant
+from table.arena.schedule import ENDLESS_STREAK, Fixture, bot_seed, deal, fixture, seat_full_game
+from table.arena.seating import Folders, seat_actors
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, Place, to_rows
 from table.dealer import Dealer
@@ -21,13 +21,15 @@ class Batch(NamedTuple):
     entrants: Sequence[Entrant]
     numbers: Sequence[int]
     table: int = 1
+    folders: Folders = Folders()
 
 
 async def play_batch(batch: Batch, deliver: Deliver) -> None:
     settings = batch.settings
     play = _play_game if settings.games else _play_hand
-    actors = seat_actors(batch.entrants, settings)
-    async with open_table(actors, settings, name=batch.table) as dealer:
+    actors = seat_actors(batch.entrants, settings, folders=batch.folders, table=batch.table)
+    controls = [entrant.time_control(settings) for entrant in batch.entrants]
+    async with open_table(actors, settings, controls=controls, name=batch.table) as dealer:
         for number in batch.numbers:
             await play(dealer, settings, fixture(number, fair=settings.fair), deliver)
 
@@ -37,7 +39,7 @@ async def _play_hand(
 ) -> None:
     assert settings.seed is not None
     number, sample, players = due
-    seeds = [derive_seed(settings.seed, "bot", number, player) for player in players]
+    seeds = [bot_seed(settings.seed, number, player) for player in players]
     game = deal(settings.rules, settings.seed, sample)
     played = await dealer.play_hand(game, players, seeds, label=number)
     deliver(to_rows(Place(0, number, sample, players), played), True)
@@ -50,7 +52,7 @@ async def _play_game(
     game, players = seat_full_game(settings.rules, settings.seed, due)
     while not _has_ended(game):
         number = game.hands_played + 1
-        seeds = [derive_seed(settings.seed, "bot", due.number, number, p) for p in players]
+        seeds = [bot_seed(settings.seed, due.number, number, p) for p in players]
         label = f"{due.number}.{number}"
         played = await dealer.play_hand(game.deal(), players, seeds, game.scores, label)
         game = game.after(played.result)

@@ -1,81 +1,154 @@
-"""Who plays: a name, and the way to put that bot in a seat."""
+"""Who plays: a bot, its name, and its own settings."""
 
-from collections.abc import Container, Mapping, Sequence
-from inspect import iscoroutinefunction
-from typing import NamedTuple
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, SkipValidation, model_validator
 
 from seats import Bot, make_bot
-from seats.actor import SeatActor
-from seats.bot_seat import BotSeat
-from seats.spec import BotSpec
-from seats.threaded import Threaded
-from table.arena.paces import paces
-from table.settings import TableSettings
-
-Bots = Sequence[str | Bot] | Mapping[str, str | Bot]
+from seats.links.python_bots import is_file, split_target
+from seats.spec import PROGRAM_KINDS, BotSpec
+from table.problems import one_line
+from table.settings import Limit, Seconds, Settings, TimeControl
 
 DEFAULT_BOTS = ("efficient", "greedy", "random", "leftmost")
 LONGEST_NAME = 100
 
+_FOR_PROCESSES = ("env", "memory", "cpus", "suspend", "listen")
+_ADDRESS = r"^([\w.-]+:)?\d{1,5}$"
 
-class Entrant(NamedTuple):
-    name: str
-    bot: str | Bot
-    """``KIND[:ARG]``, or the caller's own object."""
+
+class Entrant(Settings):
+    """docs/writing-bots.md explains each field. A time that is not given is the table's."""
+
+    bot: SkipValidation[Any]
+    """``[NAME=]KIND[:ARG]``, or the caller's own object."""
+    name: str = ""
+    ply: Limit | None = None
+    claim: Limit | None = None
+    bank: Seconds | None = None
+    increment: Seconds | None = None
+    margin: Seconds | None = None
+    startup: Limit | None = None
+    in_process: bool | None = None
+    """By default a built-in bot plays in the table's process, and a ``py:`` bot in its own."""
+    cwd: Path | None = None
+    env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], str] = Field(default_factory=dict)
+    memory: Annotated[int, Field(ge=1, le=1 << 30)] | None = None
+    """MiB for each of its processes."""
+    cpus: Annotated[int, Field(ge=1, le=4096)] | None = None
+    suspend: bool = False
+    listen: Annotated[str, BeforeValidator(str), Field(pattern=_ADDRESS)] | None = None
 
     @property
-    def spec(self) -> str | None:
-        return self.bot if isinstance(self.bot, str) else None
+    def spec(self) -> BotSpec | None:
+        return BotSpec.parse(self.bot) if isinstance(self.bot, str) else None
 
     @property
-    def needs_free_loop(self) -> bool:
-        """Whether its answers would be stamped late if another seat held up the loop."""
-        return not isinstance(self.bot, str) and iscoroutinefunction(self.bot.act)
+    def has_process(self) -> bool:
+        if self.spec is None or self.in_process:
+            return False
+        asks_for_one = self.in_process is False or any(getattr(self, o) for o in _FOR_PROCESSES)
+        return self.spec.kind in PROGRAM_KINDS or asks_for_one
+
+    def time_control(self, table: TimeControl) -> TimeControl:
+        own = {name: getattr(self, name) for name in TimeControl.model_fields}
+        times = {name: getattr(table, name) if v is None else v for name, v in own.items()}
+        return TimeControl(**times)
+
+    def changed(self, **changes: Any) -> Self:
+        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+
+    @model_validator(mode="after")
+    def _options_fit_the_bot(self) -> Self:
+        if isinstance(self.bot, type):
+            name = self.bot.__name__
+            raise ValueError(f"{name} is a class: pass an instance, {name}()")
+        if not isinstance(self.bot, str | Bot):
+            raise ValueError(f"{self.bot!r} is not a bot: it has no act method")
+        kind = self.spec.kind if self.spec else None
+        if self.in_process and kind in ("exec", "slash"):
+            raise ValueError(f"an {kind}: bot cannot play in the table's process")
+        if not self.has_process and (given := [o for o in _FOR_PROCESSES if getattr(self, o)]):
+            raise ValueError(f"{given[0]} is only for a bot that has a process of its own")
+        if self.listen and (kind not in ("exec", "slash") or self.address[1] > 65535):
+            raise ValueError("listen takes [HOST:]PORT, and is for exec: and slash: bots")
+        return self
+
+    @property
+    def address(self) -> tuple[str, int]:
+        host, _, port = (self.listen or "0").rpartition(":")
+        return host or "127.0.0.1", int(port)
 
 
-def seat_actors(
-    entrants: Sequence[Entrant], settings: TableSettings, unlimited: Container[str] = ()
-) -> list[SeatActor]:
-    """`unlimited` names the players whom the table will wait for, however long they think."""
-    pace_of = paces([entrant.name for entrant in entrants], settings, unlimited)
-    keep_loop_free = settings.clock == "real" and any(e.needs_free_loop for e in entrants)
-
-    def actor(entrant: Entrant) -> SeatActor:
-        think = pace_of[entrant.name]
-        if isinstance(entrant.bot, str):
-            return BotSeat(make_bot(entrant.bot), think)
-        blocks = keep_loop_free and not entrant.needs_free_loop
-        return BotSeat(Threaded(entrant.bot) if blocks else entrant.bot, think)
-
-    return [actor(entrant) for entrant in entrants]
+Bots = Sequence[str | Bot | Entrant] | Mapping[str, str | Bot | Entrant]
 
 
 def enter(bots: Bots) -> list[Entrant]:
-    """Check each bot, and give it a name that no other has."""
+    """Give each bot a name that no other has. Nothing is started."""
     if isinstance(bots, str):
         raise ValueError(f"give a list of bots, not the one string {bots!r}")
-    named = bots.items() if isinstance(bots, Mapping) else [(None, bot) for bot in bots]
+    named = bots.items() if isinstance(bots, Mapping) else [("", bot) for bot in bots]
     entrants: list[Entrant] = []
+    taken: set[str] = set()
     for given, bot in named:
-        name, bot = _check(given, bot)
-        taken = {entrant.name for entrant in entrants}
+        try:
+            entrant = bot if isinstance(bot, Entrant) else Entrant(bot=bot)
+        except ValueError as error:
+            raise ValueError(one_line(error)) from None
+        name = _checked_name(given or entrant.name or _own_name(entrant))
         candidates = [name, *(f"{name}#{number}" for number in range(2, len(taken) + 2))]
-        entrants.append(Entrant(next(n for n in candidates if n not in taken), bot))
+        taken.add(name := next(candidate for candidate in candidates if candidate not in taken))
+        entrants.append(entrant.changed(name=name, bot=str(entrant.spec or "") or entrant.bot))
     return entrants
 
 
-def _check(name: str | None, bot: str | Bot) -> Entrant:
-    if isinstance(bot, str):
-        spec = BotSpec.parse(bot)
-        make_bot(bot)
-        name, bot = name or spec.name or str(spec)[:LONGEST_NAME], str(spec)
-    elif isinstance(bot, type):
-        raise ValueError(f"{bot.__name__} is a class: pass an instance, {bot.__name__}()")
-    elif not isinstance(bot, Bot):
-        raise ValueError(f"{bot!r} is not a bot: it has no act method")
-    name = name or type(bot).__name__
-    if len(name) > LONGEST_NAME or not "".join(name.split(" ")).replace("　", "").isprintable():
+def check_entrant(entrant: Entrant) -> None:
+    """Refuse what is sure to fail, before any run file is made."""
+    if entrant.cwd and not entrant.cwd.is_dir():
+        raise ValueError(f"{entrant.name}: {entrant.cwd} is not a folder")
+    spec = entrant.spec
+    if spec and spec.kind == "py":
+        where, _ = split_target(spec.argument)
+        if is_file(where) and not (path := (entrant.cwd or Path()) / where).is_file():
+            raise ValueError(f"{entrant.name}: {path} does not exist")
+    elif spec and spec.kind in PROGRAM_KINDS:
+        if not command_of(spec) and not entrant.address[1]:
+            raise ValueError(f"{spec.kind}: needs a command, or a port to listen on")
+    elif spec:
+        make_bot(entrant.bot)
+
+
+def command_of(spec: BotSpec) -> list[str]:
+    """Split as a shell would, though no shell runs it."""
+    try:
+        return shlex.split(spec.argument)
+    except ValueError as error:
+        raise ValueError(f"{spec}: {error}") from None
+
+
+def _own_name(entrant: Entrant) -> str:
+    spec = entrant.spec
+    if spec is None:
+        return type(entrant.bot).__name__
+    if spec.name:
+        return spec.name
+    if spec.kind == "py":
+        return split_target(spec.argument)[1]
+    if spec.kind in PROGRAM_KINDS:
+        # In `python3 bots/mine.py --fast` the script says more than the interpreter.
+        words = command_of(spec)
+        scripts = [word for word in words[1:] if re.search(r"^[^-].*\.[a-z]{1,4}$", word)]
+        return Path(next(iter(scripts + words), "")).stem[:LONGEST_NAME] or spec.kind
+    return str(spec)[:LONGEST_NAME]
+
+
+def _checked_name(name: str) -> str:
+    if len(name) > LONGEST_NAME or not name.replace("\u3000", " ").isprintable():
         raise ValueError(
             f"the name {name[:40]!r} is not {LONGEST_NAME} printable characters or fewer"
         )
-    return Entrant(name, bot)
+    return name

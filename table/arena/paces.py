@@ -63,7 +63,7 @@ def _read(path: Path, player: str, _changed: int) -> Recorded:
 
 def _exchanges(path: Path, player: str) -> Iterator[tuple[Exchange, bool]]:
     with RunFile.open(path) as run:
-        names = [name for name, _ in run.players]
+        names = [player.name for player in run.players]
         if player and player not in names:
             raise ValueError(f"{path} has no player {player!r}: choose from {', '.join(names)}")
         for place, record, _, timeline in islice(run.hands(), MOST_HANDS_READ):

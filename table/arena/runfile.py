@@ -25,6 +25,8 @@ class RunFileError(ValueError):
 class Player(NamedTuple):
     name: str
     spec: str | None
+    options: str = "{}"
+    """JSON: the other fields of its `Entrant`."""
 
 
 class RunFile:
@@ -36,8 +38,8 @@ class RunFile:
         with self._explained("is damaged"):
             [(settings,)] = database.execute("SELECT settings FROM run")
             self.settings = MatchSettings.model_validate_json(settings)
-            rows = database.execute("SELECT name, spec FROM players ORDER BY id")
-            self.players = [Player(str(name), spec) for name, spec in rows]
+            rows = database.execute("SELECT name, spec, options FROM players ORDER BY id")
+            self.players = [Player(str(name), *rest) for name, *rest in rows]
 
     @classmethod
     def create(cls, path: Path | None, settings: MatchSettings, players: Sequence[Player]) -> Self:
@@ -60,7 +62,7 @@ class RunFile:
                 head = created, settings.model_dump_json()
                 database.execute("INSERT INTO run VALUES (?, ?)", head)
                 rows = [(place, *player) for place, player in enumerate(players)]
-                database.executemany("INSERT INTO players VALUES (?, ?, ?)", rows)
+                database.executemany("INSERT INTO players VALUES (?, ?, ?, ?)", rows)
         return cls(path, database, writing=True)
 
     @classmethod

@@ -47,3 +47,8 @@ def seat_full_game(rules: Rules, seed: int, due: Fixture) -> tuple[FullGame, tup
     """The game, and its players by `Seat`. Dice seat them; in fair mode they then move on."""
     game = FullGame.start(rules, derive_seed(seed, "game", due.sample))
     return game, tuple(game.seating[player] for player in due.players)
+
+
+def bot_seed(seed: int, *place: int) -> int:
+    """For one bot in one hand. It has 48 bits, so that JavaScript reads it exactly."""
+    return derive_seed(seed, "bot", *place) >> 16

@@ -6,7 +6,8 @@ CREATE TABLE run (
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,     -- from 0, in the order given
     name TEXT NOT NULL,
-    spec TEXT                   -- NULL for an object passed from Python
+    spec TEXT,                  -- NULL for an object passed from Python
+    options TEXT NOT NULL       -- JSON: the other fields of its Entrant
 );
 CREATE TABLE hands (
     game INTEGER NOT NULL,
@@ -21,6 +22,7 @@ CREATE TABLE hands (
     moves TEXT NOT NULL,        -- JSON: Move
     outcome TEXT NOT NULL,      -- JSON: {wins, payments}
     timeline TEXT NOT NULL,     -- JSON: Timeline
+    replays TEXT NOT NULL,      -- JSON: why each earlier try at the hand was void
     PRIMARY KEY (game, number)
 );
 CREATE TABLE seats (

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from table.arena.runfile import RunFile
 from table.arena.schedule import ENDLESS_STREAK
 
+_LABEL = "iif(game, 'game ' || game || ', ', '') || 'hand ' || number"
+
 
 class Standing(NamedTuple):
     name: str
@@ -28,6 +30,8 @@ class MatchResult(NamedTuple):
     games: int = 0
     given_up: int = 0
     """Games that could not end, because the dealer stayed a thousand times."""
+    replayed: tuple[str, ...] = ()
+    """The hands that were played again through no fault of a bot, and why."""
 
     def as_json(self) -> dict[str, Any]:
         players = [player._asdict() for player in self.players]
@@ -39,13 +43,20 @@ def standings(run: RunFile) -> MatchResult:
         "SELECT count(*), total(NOT won) FROM (SELECT max(won) AS won FROM seats"
         " GROUP BY game, number)"
     )
-    players = tuple(_standing(run, place, name) for place, (name, _) in enumerate(run.players))
+    players = tuple(_standing(run, place, each.name) for place, each in enumerate(run.players))
     assert run.settings.seed is not None
     [(games,)] = run.query("SELECT count(DISTINCT game) FROM seats WHERE game > 0")
     [(given_up,)] = run.query(
         "SELECT count(DISTINCT game) FROM hands WHERE game > 0 AND streak + 1 >= ?", ENDLESS_STREAK
     )
-    return MatchResult(hands, int(draws), run.settings.seed, players, run.path, games, given_up)
+    replays = run.query(
+        f"SELECT {_LABEL} || ': ' || value FROM hands, json_each(replays)"
+        " WHERE replays != '[]' ORDER BY game, number"
+    )
+    return MatchResult(
+        hands, int(draws), run.settings.seed, players, run.path, games, given_up,
+        tuple(why for (why,) in replays),
+    )  # fmt: skip
 
 
 def _standing(run: RunFile, player: int, name: str) -> Standing:
@@ -56,8 +67,7 @@ def _standing(run: RunFile, player: int, name: str) -> Standing:
         player,
     )
     faults = run.query(
-        "SELECT iif(game, 'game ' || game || ', ', '') || 'hand ' || number || ', ' || first_fault"
-        " FROM seats"
+        f"SELECT {_LABEL} || ', ' || first_fault FROM seats"
         " WHERE player = ? AND first_fault IS NOT NULL ORDER BY game, number LIMIT 1",
         player,
     )

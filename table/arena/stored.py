@@ -51,12 +51,13 @@ def outcome_of(result: Result) -> dict[str, Any]:
 
 
 def to_rows(place: Place, played: PlayedHand) -> HandRows:
-    (_, setup, moves), result, timeline = played
+    (_, setup, moves), result, timeline, replays = played
     game, number, sample, players = place
     hand = (
         game, number, sample, setup.dealer.name, setup.round_wind.name, setup.streak,
         _to_json(setup.dice), " ".join([_TILE_NAMES[tile] for tile in setup.wall]),
         _to_json(setup.copies), _to_json(moves), _to_json(outcome_of(result)), _to_json(timeline),
+        _to_json(replays),
     )  # fmt: skip
     seats: list[tuple[int | str | None, ...]] = []
     for seat in SEATS:
@@ -81,7 +82,9 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def from_row(row: tuple[Any, ...], players: tuple[int, ...], rules: Rules) -> StoredHand:
     """Raises `ValueError` if the row is damaged."""
-    game, number, sample, dealer, wind, streak, dice, wall, copies, moves, outcome, timeline = row
+    game, number, sample, dealer, wind, streak, dice, wall, copies, moves, outcome, timeline = row[
+        :12
+    ]
     setup = Setup(
         tuple(map(Tile, str(wall).split())),
         _adapter(tuple[int, ...]).validate_json(copies),

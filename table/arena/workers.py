@@ -71,7 +71,10 @@ async def _receive(stream: trio.abc.ReceiveStream, deliver: Deliver) -> None:
             end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
             if len(received) < end:
                 break
-            deliver(*pickle.loads(received[_LENGTH.size : end]))
+            message = pickle.loads(received[_LENGTH.size : end])
+            if isinstance(message, ValueError):
+                raise message
+            deliver(*message)
             del received[:end]
 
 
@@ -81,8 +84,8 @@ def work() -> None:
     os.dup2(2, 1)  # a bot's print must not land among the results
     batch: Batch = pickle.load(sys.stdin.buffer)
 
-    def send(*delivery: object) -> None:
-        data = pickle.dumps(delivery)
+    def send(message: object) -> None:
+        data = pickle.dumps(message)
         results.write(_LENGTH.pack(len(data)) + data)
         results.flush()
 
@@ -96,10 +99,12 @@ def work() -> None:
         with lone_errors():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(stop_with_parent, nursery.cancel_scope)
-                await play_batch(batch, send)
+                await play_batch(batch, lambda *delivery: send(delivery))
                 nursery.cancel_scope.cancel()
 
     try:
         run_on_clock(main, virtual=batch.settings.clock == "virtual")
+    except ValueError as error:
+        send(error)
     except BrokenPipeError:
         os._exit(1)

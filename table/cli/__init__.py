@@ -8,7 +8,9 @@ import typer
 
 from table.cli.app import app
 from table.cli.output import BAD_INPUT, complain
-from table.problems import one_line
+from table.problems import one_line, printable
+
+_STDERR_LINES = 20
 
 
 def main() -> None:
@@ -27,5 +29,7 @@ def main() -> None:
         status = BAD_INPUT
     except (ValueError, OSError) as error:
         complain(one_line(error))
+        for line in getattr(error, "stderr", "").splitlines()[-_STDERR_LINES:]:
+            print(f"  | {printable(line)}", file=sys.stderr)
         status = BAD_INPUT
     sys.exit(status or 0)

@@ -43,7 +43,8 @@ Bots = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[BOT BOT BOT BOT]",
-        help="Each is [NAME=]KIND[:ARG]. Kinds: efficient, greedy, random, leftmost, dummy.",
+        help="Each is [NAME=]KIND[:ARG]. Kinds: efficient, greedy, random, leftmost, dummy,"
+        " py:FILE:Class, exec:COMMAND (JSON lines), slash:COMMAND (the Olympiad's protocol).",
         show_default=False,
     ),
 ]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from table.cli import flags
+from table.cli.bot_options import Set, entrants_from
 from table.cli.output import (
     FAILED_CHECK,
     INTERRUPTED,
@@ -53,6 +54,10 @@ def match(
     out: Annotated[
         Path | None, flags.flag("RUN.db", "Where to save the run. [default: in runs/]")
     ] = None,
+    settings_of_bots: Set = None,
+    transcript: Annotated[
+        Path | None, flags.flag("FOLDER", "Save each seat's exchange there.")
+    ] = None,
     log_level: flags.LogLevel = None,
     log_format: flags.LogFormat = None,
     as_json: JsonFlag = False,
@@ -73,12 +78,15 @@ def match(
         fail("give either --hands or --games, not both")
     if games and fair and games % 4 and settings.log_level == "off":
         complain("fair mode evens out the luck only over each four games")
+    entrants = entrants_from(bots or DEFAULT_BOTS, settings_of_bots)
     path = out or _fresh_path()
     try:
         with progress_bar(
             "games" if games else "hands", quiet=settings.log_level != "off"
         ) as progress:
-            result = run_match(bots or DEFAULT_BOTS, settings, out=path, progress=progress)
+            result = run_match(
+                entrants, settings, out=path, transcript=transcript, progress=progress
+            )
     except KeyboardInterrupt:
         fail(f"interrupted; the finished hands are in {path}", INTERRUPTED)
     except ChildProcessError as error:
@@ -111,8 +119,12 @@ def print_standings(result: MatchResult) -> None:
     for player in ranked:
         if player.first_fault:
             print(printable(f"First fault of {player.name}: {player.first_fault}"))
+    if result.replayed:
+        print(f"Hands played again: {len(result.replayed)}, the first was {result.replayed[0]}")
     if result.given_up:
         print(f"Games given up, as the dealer stayed a thousand times: {result.given_up}")
     games = f"{result.games} game{'s' * (result.games > 1)}, " if result.games else ""
     print(f"{games}{result.hands} hands, {result.draws} drawn, seed {result.seed}")
     print(f"Saved in {result.path}")
+    if (stderr := Path(f"{result.path}-stderr")).is_dir():
+        print(f"What the bots wrote to stderr is in {stderr}")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from seats.stamps import SECOND
 from table.arena.entrants import Entrant, enter
 from table.arena.paces import paces
+from table.arena.seating import fit_table
 from table.arena.settings import MatchSettings
 from table.lab.sweep_intervals import Estimate, frequency, mean, share
 from table.lab.sweep_trials import Tally, Trial, play_trials
@@ -70,6 +71,12 @@ def run_sweep(
     The subject, whose cost is measured, is that player or else the first.
     """
     paces([entrant.name for entrant in entrants], settings)  # refuse a bad model before any play
+    for setting in grid:
+        if (
+            fit_table(entrants, settings.model_copy(update={"window": setting.window})).window
+            != setting.window
+        ):
+            raise ValueError("a slash: bot needs --window ordered")
     subject = only or 0
     trial = partial(_trial, settings, max(setting.ply for setting in grid))
     asked = _PLAYERS if only is None else [only]

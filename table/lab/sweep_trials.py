@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from rules import Seat
 from rules.actions import WIN
-from rules.rng import derive_seed
-from seats.bot_seat import BotSeat
 from seats.messages import Request
-from table.arena.entrants import Entrant, seat_actors
-from table.arena.schedule import deal, fixture
+from table.arena.entrants import Entrant
+from table.arena.schedule import bot_seed, deal, fixture
+from table.arena.seating import seat_actors
 from table.arena.settings import MatchSettings
 from table.lab.sweep_losses import Wishes, lost_to_the_clock
 from table.loops import run_blocking
@@ -50,7 +49,7 @@ async def _play(
     assert settings.seed is not None
     seed = settings.seed
     settings = settings.model_copy(update={"window": trial.window, "on_timeout": trial.on_timeout})
-    unlimited = [name for player, (name, _) in enumerate(entrants) if player not in trial.limited]
+    unlimited = [each.name for player, each in enumerate(entrants) if player not in trial.limited]
     actors = seat_actors(entrants, settings, unlimited)
     wishes: dict[tuple[Seat, int], str] = {}
     walls: dict[int, Tally] = defaultdict(Counter)
@@ -59,12 +58,11 @@ async def _play(
         wishes[request.view.seat, request.asked - dealer.desk.began] = wish
 
     for actor in actors:
-        if isinstance(actor, BotSeat):
-            actor.on_wish = note_wish
+        actor.on_wish = note_wish
     async with open_table(actors, settings, controls=trial.controls) as dealer:
         for number in numbers:
             _, wall, players = fixture(number, fair=True)
-            seeds = [derive_seed(seed, "bot", number, player) for player in players]
+            seeds = [bot_seed(seed, number, player) for player in players]
             wishes.clear()
             game = deal(settings.rules, seed, wall)
             played = await dealer.play_hand(game, players, seeds, label=number)

@@ -1,0 +1,1 @@
+"""Links to bots that run as programs of their own."""

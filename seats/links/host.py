@@ -1,0 +1,110 @@
+"""The bot's side of the JSON-lines protocol, for a Python bot: ``python -m ... SPEC``."""
+
+import json
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from types import FrameType
+from typing import BinaryIO
+
+from seats.bot import NOTICE_METHODS, Bot, as_text, summary
+from seats.links.json_codec import VERSION, Decoder, Json, to_line
+from seats.links.python_bots import OnOwnLoop, async_library, load_bot
+from seats.messages import HandEnd, HandStart, Request
+from seats.spec import BotSpec, make_bot
+
+CUT_OFF = signal.SIGUSR1
+"""The table sends this when a request has timed out."""
+
+_READY = {"type": "ready"}
+
+
+class _OutOfTime(BaseException):
+    """Not an `Exception`, so that a bot's own error handling lets it through."""
+
+
+class Host:
+    """Call it from the main thread, where a signal can cut a bot off at its deadline."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._decoder = Decoder()
+        self._is_thinking = False
+
+    def serve(self, lines: Iterable[bytes], write: Callable[[bytes], object]) -> None:
+        signal.signal(CUT_OFF, self._cut_off)
+        for line in lines:
+            if line.strip() and (replies := self.replies(json.loads(line))):
+                write(b"".join(map(to_line, replies)))
+
+    def replies(self, line: Json) -> list[Json]:
+        if line["type"] == "hello":
+            wishes = {
+                wish: hasattr(self._bot, f"on_{wish[:-1]}") for wish in ("events", "verdicts")
+            }
+            return [_READY | {"version": VERSION, "sync": True} | wishes]
+        message = self._decoder.decode(line)
+        replies: list[Json] = []
+        try:
+            if type(message) is Request:
+                replies.append({"id": message.id, "action": self._act(message)})
+            elif message and (handler := getattr(self._bot, NOTICE_METHODS[type(message)], None)):
+                handler(message)
+        except _OutOfTime:
+            print(f"request {line['id']}: cut off at the deadline", file=sys.stderr)
+        except Exception as error:
+            traceback.print_exc()
+            number = message.id if type(message) is Request else None
+            replies.append({"type": "error", "id": number, "message": summary(error)})
+        return [*replies, _READY] if type(message) in (HandStart, HandEnd) else replies
+
+    def _act(self, request: Request) -> str:
+        self._is_thinking = True
+        try:
+            return as_text(self._bot.act(request))
+        finally:
+            self._is_thinking = False
+
+    def _cut_off(self, number: int, frame: FrameType | None) -> None:
+        if self._is_thinking:
+            raise _OutOfTime
+
+
+def private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Take stdin and stdout away from the bot, so that no `print` or `input` can spoil them."""
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return source, sink
+
+
+def plain_bot(spec: str, stack: ExitStack) -> Bot:
+    """A built-in or ``py:`` bot, with an `act` that is not async."""
+    _, kind, argument = BotSpec.parse(spec)
+    bot = load_bot(argument) if kind == "py" else make_bot(spec)
+    library = async_library(bot)
+    return OnOwnLoop(bot, library, stack) if library else bot
+
+
+def main(spec: str) -> None:
+    source, sink = private_streams()
+    with ExitStack() as stack:
+        try:
+            bot = plain_bot(spec, stack)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            # The frames above the user's own are ours, and would only distract.
+            theirs = [f for f in frames if not f.filename.startswith((_PACKAGE, "<frozen"))]
+            lines = traceback.format_list(theirs) + traceback.format_exception_only(error)
+            sys.exit("".join(lines).rstrip())
+        Host(bot).serve(source, sink.write)
+
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))  # noqa: PTH120
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,86 @@
+"""The table's side of the JSON-lines protocol."""
+
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from rules import Event
+from seats.links.host import CUT_OFF
+from seats.links.json_codec import HELLO, VERSION, encode, to_line
+from seats.links.json_schema import FromBot
+from seats.links.program_seat import ProgramSeat
+from seats.messages import HandEnd, HandStart, Request, Verdict
+
+_read_line = TypeAdapter[Any](FromBot).validate_json
+_SHOWN = 80
+
+
+class JsonSeat(ProgramSeat):
+    _syncs = False
+
+    def connected(self) -> None:
+        self.send(to_line(HELLO))
+
+    def ask(self, request: Request) -> None:
+        self.send(to_line(encode(request)))
+
+    def tell(self, notice: Event | Verdict) -> None:
+        self.send(to_line(encode(notice)))
+
+    async def begin_hand(self, start: HandStart) -> None:
+        await self._announce(start)
+
+    async def end_hand(self, end: HandEnd) -> None:
+        await self._announce(end)
+
+    async def _announce(self, notice: HandStart | HandEnd) -> None:
+        self.send(to_line(encode(notice)))
+        # A program that has faulted may be stuck, and is about to be stopped anyway.
+        seconds = min(self.startup, 1.0) if self.has_faulted else self.startup
+        synced = not self._syncs or await self.acknowledgement(seconds)
+        if not synced and self.is_up and not self.has_faulted:
+            self.fail(f"took over the start-up limit of {self.startup:g} s between hands")
+
+    def hear_line(self, line: bytes) -> None:
+        try:
+            message = _read_line(line)
+        except ValidationError as error:
+            self._hear_garbage(line, error)
+            return
+        match message.get("type", "answer"):
+            case "ready" if self.is_starting:
+                self._hear_wishes(message)
+            case "ready":
+                self.acknowledged()
+            case "error" if self.is_starting:
+                self.fail(f"could not be started: {message['message'][:300]}")
+            case "error":
+                self.erred(message["message"][:400], message.get("id"))
+            case _ if not self.is_starting:
+                self.reply(message["id"], message["action"][: 2 * _SHOWN])
+
+    def _hear_wishes(self, ready: dict[str, Any]) -> None:
+        if ready.get("version", VERSION) != VERSION:
+            self.fail(f"speaks version {ready['version']} of the protocol, not {VERSION}")
+            return
+        self.hears_events = ready.get("events", False)
+        self.hears_verdicts = ready.get("verdicts", True)
+        self._syncs = ready.get("sync", False)
+        self.acknowledged()
+
+    def _hear_garbage(self, line: bytes, error: ValidationError) -> None:
+        shown = line[:_SHOWN].decode(errors="backslashreplace")
+        if self.is_starting:
+            self.last_chatter = shown  # a banner does no harm
+            return
+        is_json = error.errors()[0]["type"] != "json_invalid"
+        why = (
+            'is not of the form {"id": 7, "action": "pass"}' if is_json else "is not JSON in UTF-8"
+        )
+        self.reply(None, shown, flaw=f"the line {shown!r} {why}")
+
+
+class HostedSeat(JsonSeat):
+    """A Python bot under `host`, which can cut it off at a deadline and play on."""
+
+    cut_off_signal = CUT_OFF

@@ -1,0 +1,226 @@
+"""One life of a bot's process: its start, its streams and its end."""
+
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from io import FileIO
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import trio
+
+from seats.links.journal import Journal
+from seats.links.keeper import LEAVE_IN_PEACE
+from seats.links.wire import Wire, WireError
+
+_KEEPER = str(Path(__file__).with_name("keeper.py"))
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+_CHUNK = 1 << 16
+
+
+class Launch(NamedTuple):
+    """How to start a program."""
+
+    command: Sequence[str]
+    """``{port}`` stands for the port in `listen`. Empty if someone else starts the program."""
+    cwd: Path | None = None
+    env: Mapping[str, str] = {}
+    memory: int = 0
+    """Bytes for each process; 0 is no cap."""
+    cpus: Sequence[int] = ()
+    listen: tuple[str, int] | None = None
+    """Where to wait for its TCP connection, in place of its stdin and stdout."""
+
+
+class Listener(Protocol):
+    def connected(self) -> None: ...
+    def hear(self, lines: list[bytes]) -> None: ...
+    def lost(self, why: str) -> None: ...
+
+
+class Program:
+    """`run` it in a task. After `stop`, or `lost`, the listener hears nothing more."""
+
+    def __init__(self, launch: Launch, journal: Journal, listener: Listener) -> None:
+        self._launch, self._journal, self._listener = launch, journal, listener
+        self._scope = trio.CancelScope()
+        self._wire: Wire | None = None
+        self._pid = 0
+        self._in_peace = False
+        self.ended = trio.Event()
+        """Set once the program and all that it started are gone."""
+
+    @property
+    def is_up(self) -> bool:
+        return not self._scope.cancel_called
+
+    def send(self, data: bytes) -> None:
+        if self._wire and self.is_up:
+            self._journal.sent(data)
+            try:
+                self._wire.send(data)
+            except WireError as error:
+                self._lose(str(error))
+
+    def new_hand(self) -> None:
+        if self._wire:
+            self._wire.renew_allowance()
+
+    def suspend(self) -> None:
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
+    def interrupt(self, number: int) -> None:
+        """Signal the program itself, and not what it has started."""
+        if self._pid and self.is_up:
+            with suppress(OSError):
+                os.kill(self._pid, number)
+
+    def stop(self, *, in_peace: bool = False) -> None:
+        """`in_peace` closes its input first, and lets it exit by itself for a moment."""
+        self._in_peace |= in_peace and self.is_up
+        self._scope.cancel()
+
+    async def run(self) -> None:
+        """Cancelling stops the program, and waits until it is gone."""
+        try:
+            with ExitStack() as ours:
+                await self._live(ours)
+        except OSError as error:
+            self._lose(f"could not be started: {error.strerror} ({error.filename or 'its socket'})")
+        finally:
+            self._scope.cancel()
+            self.ended.set()
+
+    async def _live(self, ours: ExitStack) -> None:
+        command, listen = self._launch.command, self._launch.listen
+        server = ours.enter_context(socket.create_server(listen)) if listen else None
+        if server:
+            command = [word.replace("{port}", str(server.getsockname()[1])) for word in command]
+        lifeline, their_lifeline = map(ours.enter_context, socket.socketpair())
+        (their_in, stdin), (stdout, their_out) = _pipe(ours), _pipe(ours)
+        stderr, their_err = _pipe(ours)
+        if not command:
+            with self._scope:
+                await self._talk(server, stdout.fileno(), stdin.fileno(), ours)
+            return
+        with trio.CancelScope(shield=True):
+            keeper = await trio.lowlevel.open_process(
+                [sys.executable, "-I", "-S", _KEEPER, str(their_lifeline.fileno()),
+                 str(self._launch.memory), " ".join(map(str, self._launch.cpus)), *command],
+                stdin=their_in, stdout=their_err if server else their_out, stderr=their_err,
+                pass_fds=[their_lifeline.fileno()], cwd=self._launch.cwd, env=self._environment(),
+                start_new_session=True,
+            )  # fmt: skip
+        for theirs in (their_lifeline, their_in, their_out, their_err):
+            theirs.close()
+        os.set_blocking(stderr.fileno(), False)
+        async with trio.open_nursery() as tasks:
+            draining = trio.CancelScope(shield=True)
+            tasks.start_soon(self._drain, stderr.fileno(), draining)
+            try:
+                with self._scope:
+                    async with trio.open_nursery() as talk:
+                        talk.start_soon(self._talk, server, stdout.fileno(), stdin.fileno(), ours)
+                        await self._watch(lifeline, lambda: self._read_stderr(stderr.fileno()))
+            finally:
+                self._scope.cancel()
+                with suppress(OSError):
+                    lifeline.send(LEAVE_IN_PEACE if self._in_peace else b"!")
+                stdin.close()
+                if self._wire:
+                    self._wire.hang_up()
+                with trio.CancelScope(shield=True):
+                    await keeper.wait()
+                self._read_stderr(stderr.fileno())
+                draining.cancel()
+
+    async def _talk(
+        self, server: socket.socket | None, source: int, sink: int, ours: ExitStack
+    ) -> None:
+        connection = None
+        if server:
+            await trio.lowlevel.wait_readable(server)
+            connection = ours.enter_context(server.accept()[0])
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            source = sink = connection.fileno()
+            server.close()
+        self._wire = Wire(source, sink, self._deliver, connection)
+        self._listener.connected()
+        try:
+            await self._wire.run()
+        except WireError as error:
+            self._lose(str(error))
+        if server:
+            self._lose("closed its connection")
+
+    def _deliver(self, lines: list[bytes]) -> None:
+        if self.is_up:
+            self._journal.received(lines)
+            self._listener.hear(lines)
+
+    async def _watch(self, lifeline: socket.socket, read_stderr: Callable[[], object]) -> None:
+        """The keeper holds the bot's stdout open, so only this says that the bot has exited."""
+        while self.is_up:
+            await trio.lowlevel.wait_readable(lifeline)
+            for news in lifeline.recv(_CHUNK).decode().splitlines() or [f"exit {-signal.SIGKILL}"]:
+                what, _, detail = news.partition(" ")
+                if what == "pid":
+                    self._pid = int(detail)
+                    continue
+                read_stderr()
+                if self._wire:
+                    with suppress(WireError):
+                        self._wire.read_now()
+                name = self._launch.command[0]
+                self._lose(
+                    _ending(int(detail))
+                    if what == "exit"
+                    else f"could not be started: {detail} ({name})"
+                )
+
+    async def _drain(self, stderr: int, scope: trio.CancelScope) -> None:
+        with scope:
+            await trio.lowlevel.wait_readable(stderr)
+            while self._read_stderr(stderr):
+                await trio.lowlevel.wait_readable(stderr)
+
+    def _read_stderr(self, stderr: int) -> bool:
+        """Whether more may come."""
+        try:
+            data = os.read(stderr, _CHUNK)
+        except BlockingIOError:
+            return True
+        self._journal.stderr(data)
+        return bool(data)
+
+    def _lose(self, why: str) -> None:
+        if self.is_up:
+            self.stop()
+            self._listener.lost(why)
+
+    def _signal(self, number: int) -> None:
+        if self._pid and self.is_up:
+            with suppress(OSError):
+                os.killpg(self._pid, number)
+
+    def _environment(self) -> dict[str, str]:
+        cpus = self._launch.cpus
+        threads = dict.fromkeys(_THREAD_COUNTS, str(len(cpus))) if cpus else {}
+        return {**os.environ, "PYTHONUNBUFFERED": "1", **threads, **self._launch.env}
+
+
+def _pipe(stack: ExitStack) -> tuple[FileIO, FileIO]:
+    source, sink = os.pipe()
+    return stack.enter_context(FileIO(source, "r")), stack.enter_context(FileIO(sink, "w"))
+
+
+def _ending(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"was ended by signal {-status} ({signal.strsignal(-status)})"

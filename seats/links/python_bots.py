@@ -1,0 +1,94 @@
+"""A user's class, from ``FILE_OR_MODULE:Class``."""
+
+import sys
+from collections.abc import Callable
+from concurrent.futures import wait
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import iscoroutinefunction, ismodule
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from seats.bot import NOTICE_METHODS, Bot
+from seats.messages import Request
+
+_METHODS = ("act", *NOTICE_METHODS.values())
+
+
+def split_target(target: str) -> tuple[str, str]:
+    where, _, name = target.rpartition(":")
+    if not where or not name.isidentifier():
+        raise ValueError(f"py:{target} should be py:FILE_OR_MODULE:Class, as in py:my_bot.py:MyBot")
+    return where, name
+
+
+def is_file(where: str) -> bool:
+    return where.endswith(".py") or "/" in where
+
+
+def load_bot(target: str, cwd: Path = Path()) -> Bot:
+    """Whatever the user's code raises while it loads is passed on."""
+    where, name = split_target(target)
+    module = _load_file(cwd / where) if is_file(where) else _load_module(where, cwd)
+    if not hasattr(module, name):
+        raise ValueError(f"{where} has no class {name}")
+    bot = getattr(module, name)()
+    if not isinstance(bot, Bot):
+        raise ValueError(f"{name} is not a bot: it has no act method")
+    return bot
+
+
+def _load_file(path: Path) -> ModuleType:
+    path = path.absolute()
+    # Under a name of its own, so that a file such as random.py hides nothing.
+    spec = spec_from_file_location(f"_bot_{path.stem}", path)
+    if spec is None or spec.loader is None:
+        raise ValueError(f"{path} is not a Python file")
+    sys.path.append(str(path.parent))
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _load_module(name: str, cwd: Path) -> ModuleType:
+    sys.path.append(str(cwd.absolute()))
+    return import_module(name)
+
+
+def async_library(bot: Bot) -> str | None:
+    """``trio`` or ``asyncio``: what the bot's `loop` says, else the one that its module imports."""
+    if not any(iscoroutinefunction(getattr(bot, name, None)) for name in _METHODS):
+        return None
+    if (named := getattr(bot, "loop", None)) in ("trio", "asyncio"):
+        return str(named)
+    names = getattr(bot.act, "__globals__", {}).values()
+    homes = (v.__name__ if ismodule(v) else getattr(v, "__module__", None) for v in names)
+    return "trio" if any(str(home).split(".")[0] == "trio" for home in homes) else "asyncio"
+
+
+class OnOwnLoop:
+    """An async bot as a plain one. Its loop runs on a thread, and lasts until `stack` closes."""
+
+    def __init__(self, bot: Bot, library: str, stack: ExitStack) -> None:
+        from anyio.from_thread import start_blocking_portal
+
+        self._portal = stack.enter_context(start_blocking_portal(library))
+        self._bot = bot
+        for name in NOTICE_METHODS.values():
+            if hasattr(bot, name):
+                setattr(self, name, partial(self._call, getattr(bot, name), None))
+
+    def act(self, request: Request) -> Any:
+        # In a process of its own a request has no stamps, and a signal ends the wait.
+        seconds = (request.deadline - request.asked) / 1e6 or None
+        return self._call(self._bot.act, seconds, request)
+
+    def _call(self, method: Callable[[Any], Any], seconds: float | None, message: object) -> Any:
+        outcome = self._portal.start_task_soon(method, message)
+        try:
+            return outcome.result() if wait([outcome], seconds).done else "(cut off)"
+        finally:
+            outcome.cancel()

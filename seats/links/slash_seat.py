@@ -1,0 +1,151 @@
+"""The referee's side of the Computer Olympiad's protocol."""
+
+import re
+from collections.abc import Iterable
+
+from rules import Event, Rules, Seat, View
+from rules.copies import Piece
+from rules.notation.olympiad_ids import piece_of, tile_ids
+from rules.notation.tiles import format_tiles
+from seats.links.program_seat import ProgramSeat
+from seats.messages import HandEnd, HandStart, Request, Verdict
+
+WINDS = ("East", "South", "West", "North")
+QUESTIONS = {"win": "hu", "kong": "gong", "pong": "pong", "chi": "eat", "discard": "throw"}
+KONG_CODES = {"concealed_kong": 0, "added_kong": 1, "open_kong": 4}
+_SECONDS_TO_EXIT = 0.5
+_SHOWN = 80
+
+
+def check_rules(rules: Rules) -> None:
+    if rules.flowers:
+        raise ValueError("the Olympiad's protocol has no flowers: use the olympiad rules")
+    if rules.swapping_barred:
+        raise ValueError(
+            "the Olympiad's protocol cannot bar a discard: set swapping_barred = false"
+        )
+
+
+class SlashSeat(ProgramSeat):
+    """Needs the `ordered` window, since these programs cannot take an answer back."""
+
+    hears_events = tracks_copies = cannot_recover = True
+    hears_verdicts = False
+
+    _seat = Seat.E
+    _questions: tuple[str, ...] = ()
+    _exits_after_hand: bool | None = None
+    """Its habit, once known."""
+    _is_leaving = _may_still_leave = False
+
+    def connected(self) -> None:
+        self._is_leaving = self._may_still_leave = False
+        self._say("/ready")
+
+    async def begin_hand(self, start: HandStart) -> None:
+        self._seat = start.seat
+        name = re.sub(r"[^\w.-]", "_", self.journal.name, flags=re.ASCII)[:30]
+        self._say("/start MJ", start.seat + 1, name)
+        winds = WINDS[start.round_wind], WINDS[start.dealer]
+        self._say("/initGame", *winds, 1, start.dealer + 1, start.streak)
+
+    def tell(self, notice: Event | Verdict) -> None:
+        if type(notice) is not Event:
+            return
+        seat, ids = notice.seat + 1, tile_ids(notice.tiles, notice.copies)
+        match notice.kind:
+            case "deal" if ids:
+                self._say("/initCard", *ids)
+            case "draw" | "replacement" if ids:
+                self._say("/mo", *ids)
+            case "discard":
+                self._say("/throw", seat, *ids)
+            case "chi":
+                self._say("/eat", seat, ids[1], ids[0], ids[2])
+            case "pong":
+                self._say("/pong", seat, *ids)
+            case kind if kind in KONG_CODES:
+                self._say("/gong", seat, KONG_CODES[kind], *ids)
+
+    async def end_hand(self, end: HandEnd) -> None:
+        for win in end.winning_tiles:
+            self._say("/hu", win.seat + 1, *tile_ids(win.tiles, win.copies))
+        self._is_leaving = True
+        self._say("/exit", *end.result.payments)
+        # Some programs exit now, and some wait for the next hand. The first hand shows which.
+        if self._exits_after_hand is not False and not self.has_faulted:
+            await self.acknowledgement(_SECONDS_TO_EXIT)
+            self._exits_after_hand = self._exits_after_hand or not self.is_up
+        if self._exits_after_hand:
+            await self.stop(in_peace=True)
+        self._is_leaving, self._may_still_leave = False, self.is_up
+
+    def lost(self, why: str) -> None:
+        if self._is_leaving:
+            self.acknowledged()
+        elif self._may_still_leave and why in ("exited with status 0", "closed its connection"):
+            # It was slow to act on the last hand's /exit, which is no crash.
+            self._exits_after_hand = True
+            self.excuse(f"{self.journal.name} was still exiting from the hand before", why)
+        else:
+            super().lost(why)
+
+    def ask(self, request: Request) -> None:
+        kinds = dict.fromkeys(action.kind for action in request.view.legal)
+        self._questions = tuple(QUESTIONS[kind] for kind in kinds if kind != "pass")
+        self._say("/ask", self._questions[0])
+
+    def hear_line(self, line: bytes) -> None:
+        if not line.startswith(b"/"):
+            self.last_chatter = line[:_SHOWN].decode(errors="replace")
+            return
+        text = line[: 2 * _SHOWN].decode(errors="backslashreplace")
+        command, *words = text[1:].lower().split() or [""]
+        if command == "ready":
+            if self.is_starting:
+                self.acknowledged()
+            return
+        if self.is_starting or self._is_leaving:
+            return
+        self._may_still_leave = False
+        if self.open is None:
+            self.reply(None, text)
+        elif command == "pass" and len(self._questions) > 1:
+            # On its turn a program is asked about a win, then a kong, then its discard.
+            self._questions = self._questions[1:]
+            self._say("/ask", self._questions[0])
+        else:
+            try:
+                action, pieces = read_answer(command, words, self._questions[0], self.open.view)
+            except ValueError as error:
+                self.reply(None, text, flaw=f"{text[:_SHOWN]!r}: {error}")
+            else:
+                self.reply(None, action, tuple(copy for _, copy in pieces))
+
+    def _say(self, *words: object) -> None:
+        self.send(f"{' '.join(map(str, words))}\n".encode())
+
+
+def read_answer(
+    command: str, words: Iterable[str], question: str, view: View
+) -> tuple[str, list[Piece]]:
+    """An answer as an action, and the tiles that it gives up. The dealer judges if it is legal."""
+    if command == "pass" and question != "throw":
+        return "pass", []
+    if command != question:
+        raise ValueError(f"that does not answer /ask {question}")
+    if command == "hu":
+        return "win", []
+    code, *ids = words if command == "gong" else ("", *words)
+    pieces = sorted(map(piece_of, ids))
+    tiles = [tile for tile, _ in pieces]
+    expected = {"throw": 1, "eat": 2, "pong": 2}.get(command) or {"0": 4, "1": 1, "4": 3}.get(code)
+    if len(pieces) != expected:
+        raise ValueError(
+            f"it should name {expected} ids" if expected else "a kong is of type 0, 1 or 4"
+        )
+    if command == "eat":
+        return f"chi {format_tiles(tiles)}", pieces
+    if len(set(tiles)) > 1 or (view.offer and tiles[0] != view.offer.tile):
+        raise ValueError("those are the wrong tiles")
+    return {"throw": f"discard {tiles[0]}", "gong": f"kong {tiles[0]}"}.get(command, "pong"), pieces

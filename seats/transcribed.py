@@ -1,0 +1,35 @@
+"""A bot in the table's own process, with its exchange written down as if it spoke JSON lines."""
+
+from seats.actor import Notice
+from seats.bot import Bot
+from seats.bot_seat import BotSeat
+from seats.links.journal import Journal
+from seats.links.json_codec import encode, to_line
+from seats.messages import Faulted, Request, Restart
+from seats.think import Pace
+
+
+class TranscribedSeat(BotSeat):
+    def __init__(self, bot: Bot, pace: Pace | None, journal: Journal) -> None:
+        super().__init__(bot, pace)
+        self._journal = journal
+        self.hears_verdicts = True
+
+    def take_request(self, request: Request) -> None:
+        self._journal.sent(to_line(encode(request)))
+        super().take_request(request)
+
+    async def take_notice(self, notice: Notice) -> None:
+        if not isinstance(notice, Faulted | Restart):
+            self._journal.sent(to_line(encode(notice)))
+        await super().take_notice(notice)
+
+    def answer(
+        self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = (), flaw: str = ""
+    ) -> None:
+        self._journal.received([to_line({"id": request_id, "action": action}).strip()])
+        super().answer(request_id, action, stamp, copies, flaw)
+
+    def release(self) -> None:
+        super().release()
+        self._journal.close()

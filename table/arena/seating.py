@@ -1,0 +1,135 @@
+"""From entrants to the seat actors of one table."""
+
+import os
+import re
+import sys
+from collections.abc import Container, Sequence
+from contextlib import ExitStack
+from inspect import iscoroutinefunction
+from pathlib import Path
+from typing import NamedTuple
+
+from seats import Bot, make_bot
+from seats.actor import SeatActor
+from seats.bot import summary
+from seats.bot_seat import BotSeat
+from seats.links.journal import Journal
+from seats.links.python_bots import OnOwnLoop, async_library, load_bot
+from seats.think import Pace
+from seats.threaded import Threaded
+from seats.transcribed import TranscribedSeat
+from table.arena.entrants import Entrant, check_entrant, command_of
+from table.arena.paces import paces
+from table.arena.settings import MatchSettings
+from table.settings import TableSettings
+
+
+class Folders(NamedTuple):
+    """Where the seats' stderr and transcripts go, if anywhere."""
+
+    stderr: Path | None = None
+    transcripts: Path | None = None
+
+
+def cores() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def cores_needed(entrants: Sequence[Entrant]) -> int:
+    """For one table. A program that is not suspended may think at any time."""
+    return 1 + sum(entrant.cpus or 1 for entrant in entrants if entrant.has_process)
+
+
+def fit_table(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:
+    """The settings under which these entrants can play. Refuses what is sure to fail."""
+    for entrant in entrants:
+        check_entrant(entrant)
+    if not any(entrant.spec and entrant.spec.kind == "slash" for entrant in entrants):
+        return settings
+    from seats.links.slash_seat import check_rules
+
+    check_rules(settings.rules)
+    return settings.model_copy(update={"window": "ordered"})
+
+
+def seat_actors(
+    entrants: Sequence[Entrant],
+    settings: TableSettings,
+    unlimited: Container[str] = (),
+    *,
+    folders: Folders = Folders(),  # noqa: B008 (a tuple)
+    table: int = 1,
+) -> list[SeatActor]:
+    """`unlimited` names the players whom the table will wait for, however long they think."""
+    pace_of = paces([entrant.name for entrant in entrants], settings, unlimited)
+    loops = {entrant.name: ExitStack() for entrant in entrants}
+    bots = {e.name: _bot_object(e, loops[e.name]) for e in entrants if not e.has_process}
+    # A plain bot of the user's blocks the loop, which would make programs and async bots late.
+    keep_loop_free = settings.clock == "real" and (
+        len(bots) < len(entrants) or any(iscoroutinefunction(bot.act) for bot in bots.values())
+    )
+    next_core = (table - 1) * cores_needed(entrants) + 1
+    actors: list[SeatActor] = []
+    for place, entrant in enumerate(entrants, 1):
+        journal, pace = _journal(entrant, place, table, folders), pace_of[entrant.name]
+        if entrant.has_process:
+            actors.append(_program_seat(entrant, journal, pace, next_core))
+            next_core += entrant.cpus or 1
+            continue
+        bot, is_ours = bots[entrant.name], entrant.spec and entrant.spec.kind != "py"
+        if keep_loop_free and not is_ours and not iscoroutinefunction(bot.act):
+            bot = Threaded(bot)
+        seat = (
+            TranscribedSeat(bot, pace, journal) if journal.keeps_transcript else BotSeat(bot, pace)
+        )
+        seat.never_stalls_table, seat.resources = bool(is_ours), loops[entrant.name]
+        actors.append(seat)
+    return actors
+
+
+def _bot_object(entrant: Entrant, stack: ExitStack) -> Bot:
+    spec = entrant.spec
+    if spec is None:
+        given: Bot = entrant.bot
+        return given
+    if spec.kind != "py":
+        return make_bot(entrant.bot)
+    try:
+        bot = load_bot(spec.argument, entrant.cwd or Path())
+    except Exception as error:
+        raise ValueError(f"{entrant.name} could not be loaded: {summary(error)}") from error
+    return OnOwnLoop(bot, "asyncio", stack) if async_library(bot) == "asyncio" else bot
+
+
+def _program_seat(entrant: Entrant, journal: Journal, pace: Pace | None, core: int) -> SeatActor:
+    from seats.links.json_seat import HostedSeat, JsonSeat
+    from seats.links.program import Launch
+    from seats.links.slash_seat import SlashSeat
+
+    spec, available = entrant.spec, cores()
+    assert spec is not None
+    if spec.kind in ("exec", "slash"):
+        command = command_of(spec)
+    else:
+        command = [sys.executable, "-P", "-m", "seats.links.host", str(spec)]
+    cpus = {available[(core + more) % len(available)] for more in range(entrant.cpus or 0)}
+    over_tcp = entrant.listen or (spec.kind in ("exec", "slash") and "{port}" in spec.argument)
+    launch = Launch(
+        command, entrant.cwd, entrant.env, (entrant.memory or 0) << 20, sorted(cpus),
+        entrant.address if over_tcp else None,
+    )  # fmt: skip
+    seat = SlashSeat if spec.kind == "slash" else JsonSeat if spec.kind == "exec" else HostedSeat
+    return seat(launch, journal, pace, suspend=entrant.suspend)
+
+
+def _journal(entrant: Entrant, place: int, table: int, folders: Folders) -> Journal:
+    name = re.sub(r"[^\w-]", "_", entrant.name)[:40]
+    stem = f"{place}-{name}" + (f".table{table}" if table > 1 else "")
+    stderr, transcripts = folders
+    return Journal(
+        entrant.name,
+        stderr and stderr / f"{stem}.stderr",
+        transcripts and transcripts / f"{stem}.jsonl",
+    )
