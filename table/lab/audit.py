@@ -78,9 +78,9 @@ def _settle(seat: Seat, diary: Diary, played: PlayedHand, began: int) -> Iterato
             ending = ending._replace(said=deed.said if ending.how == "answer" else None)
         else:
             ending = _Settled(exchange, request.deadline - began, "timeout")
-        # A crash at the very moment of closing may belong to the seat's next request.
-        is_next = deed and deed.request_id is None and _follows_a_request(deed, diary[place + 1 :])
-        if ending.at > exchange.closed or (is_next and ending.how == "crash"):
+        # A deed at the very moment of closing may have come after the seat's next request.
+        is_next = deed and _follows_a_request(deed, diary[place + 1 :])
+        if ending.at > exchange.closed or (is_next and ending.how != "timeout"):
             ending = _Settled(exchange, exchange.closed, "withdrawal")
         yield ending
 
