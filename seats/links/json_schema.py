@@ -1,5 +1,6 @@
 """The messages of the JSON-lines protocol, from which its JSON Schema is made."""
 
+import json
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
@@ -171,7 +172,7 @@ FromBot = Answer | Ready | Error
 
 
 def json_schema() -> dict[str, Any]:
-    """What docs/protocol.schema.json holds."""
+    """What docs/protocol.schema.json holds. Run this module to print it."""
     sides: dict[str, TypeAdapter[Any]] = {
         "ToBot": TypeAdapter(ToBot),
         "FromBot": TypeAdapter(FromBot),
@@ -183,3 +184,7 @@ def json_schema() -> dict[str, Any]:
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in sides],
         "$defs": {name: schemas[name, "validation"] for name in sides} | shared["$defs"],
     }
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

@@ -5,12 +5,14 @@ from typing import Annotated
 import typer
 
 from table.cli.analyse import analyse
+from table.cli.check_bot import check_bot
 from table.cli.export import export
 from table.cli.match import match
 from table.cli.race import race
 from table.cli.replay import replay
 from table.cli.score import score
 from table.cli.soak import soak
+from table.cli.speak import speak
 from table.cli.sweep import sweep
 
 app = typer.Typer(
@@ -37,6 +39,7 @@ def tai16(
 
 
 app.command()(match)
+app.command()(check_bot)
 app.command()(replay)
 app.command()(export)
 app.command()(score)
@@ -44,3 +47,4 @@ app.command()(analyse)
 app.command()(sweep)
 app.command()(soak)
 app.command()(race)
+app.command()(speak)
