@@ -35,7 +35,7 @@ _MOST_FAILURES = 3
 _STDERR_KEPT = 4096
 _OPPONENTS_SECONDS = 60
 # A takeover ends the exchange at the fault, and a silent bot then costs one limit a hand.
-_CONDITIONS = {
+_CONDITIONS: dict[str, object] = {
     "on_timeout": "takeover", "on_illegal": "takeover", "on_crash": "takeover", "clock": "real",
     "think": None, "think_by_player": {}, "delay": 0.0, "jitter": 0.0,
 }  # fmt: skip

@@ -1,0 +1,112 @@
+"""``py:`` bots, in a process of their own and in the table's."""
+
+import sys
+
+import pytest
+
+from table import Entrant, RunFile, run_match
+
+# Its choices hang on its seed, its view and all that it has heard.
+BOT = """
+import zlib
+{imports}
+
+class Bot:
+    {kind} on_hand_start(self, start):
+        self.state = getattr(self, "state", 0) ^ start.seed % 2**32
+
+    def on_hand_end(self, end):
+        self.state = zlib.crc32(repr(tuple(end.result.payments)).encode(), self.state)
+
+    {kind} act(self, request):
+        {first}
+        heard = [*map(str, request.events), request.id, request.view.unseen(), request.view.live]
+        self.state = zlib.crc32(repr(heard).encode(), self.state)
+        return request.view.legal[self.state % len(request.view.legal)]
+"""
+STYLES = {
+    "plain": {"imports": "", "kind": "def", "first": ""},
+    "trio": {"imports": "import trio", "kind": "async def", "first": "await trio.sleep(0)"},
+    "asyncio": {
+        "imports": "from asyncio import sleep", "kind": "async def", "first": "await sleep(1e-6)",
+    },
+}  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def play(bot, out, **settings):
+    result = run_match([bot, *["greedy"] * 3], hands=2, fair=False, seed=5, out=out, **settings)
+    with RunFile.open(out) as run:
+        return result.players[0], [hand.record for hand in run.hands()]
+
+
+@pytest.fixture(scope="module")
+def as_an_object(tmp_path_factory):
+    names = {}
+    exec(BOT.format(**STYLES["plain"]), names)
+    return play(names["Bot"](), tmp_path_factory.mktemp("object") / "run.db")[1]
+
+
+@pytest.mark.parametrize("in_process", [False, True])
+@pytest.mark.parametrize("style", STYLES)
+def test_a_class_plays_exactly_as_its_object(tmp_path, as_an_object, style, in_process):
+    (tmp_path / "mine.py").write_text(BOT.format(**STYLES[style]))
+    player, records = play(Entrant(bot="py:mine.py:Bot", in_process=in_process), "run.db")
+    assert not player.first_fault
+    assert records == as_an_object
+
+
+def test_a_module_is_found_in_the_bots_folder(tmp_path, as_an_object):
+    (package := tmp_path / "home" / "club").mkdir(parents=True)
+    (package / "star.py").write_text(BOT.format(**STYLES["plain"]))
+    assert play(Entrant(bot="py:club.star:Bot", cwd="home"), "run.db")[1] == as_an_object
+
+
+def test_print_and_input_do_no_harm(tmp_path, as_an_object):
+    noise = """
+import os
+print("loading")
+def chat():
+    print('{"id": 1, "action": "win"}')
+    os.write(1, b"raw\\n")
+    try:
+        input("your move? ")
+    except EOFError:
+        pass
+"""
+    (tmp_path / "mine.py").write_text(BOT.format(imports=noise, kind="def", first="chat()"))
+    assert play("py:mine.py:Bot", "run.db")[1] == as_an_object
+    kept = (tmp_path / "run.db-stderr" / "1-Bot.stderr").read_text()
+    assert all(said in kept for said in ("loading", "raw", "your move?"))
+
+
+@pytest.mark.parametrize(
+    ("style", "for_ever"),
+    [("plain", "pass"), ("trio", "await trio.sleep(9)"), ("asyncio", "await sleep(9)")],
+)
+def test_an_endless_loop_costs_one_timeout(tmp_path, style, for_ever):
+    parts = STYLES[style] | {"first": f"while request.id == 2: {for_ever}"}
+    (tmp_path / "mine.py").write_text(BOT.format(**parts))
+    player, records = play(Entrant(bot="py:mine.py:Bot", ply=0.5), "run.db")
+    assert (player.timeouts, player.illegal, player.crashes) == (1, 0, 0)
+    assert sum(move.by_table for record in records for move in record.moves) == 1
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [
+        ("mine.py", "should be py:FILE_OR_MODULE:Class"),
+        ("absent.py:Bot", "absent.py does not exist"),
+        ("mine.py:Other", "has no class Other"),
+        ("mine.py:Idle", "has no act method"),
+    ],
+)
+def test_a_wrong_target_is_named(tmp_path, target, reason):
+    (tmp_path / "mine.py").write_text("class Idle: pass")
+    with pytest.raises(ValueError, match=reason):
+        play(Entrant(bot=f"py:{target}", in_process=True), "run.db")

@@ -1,0 +1,59 @@
+"""``tai16 check-bot`` keeps the contract."""
+
+import json
+import sys
+
+import pytest
+
+from table.cli import main
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["tai16", "check-bot", *words])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_json_lists_each_step(check):
+    status, out, _ = check("mine=greedy", "--rules=olympiad", "--json")
+    report = json.loads(out)
+    assert (status, report["bot"], report["passed"]) == (0, "mine", True)
+    assert {step["name"]: step["status"] for step in report["steps"]}["flowers"] == "skipped"
+
+
+@pytest.mark.parametrize("options", [[], ["--set", "in_process=true"]])
+def test_a_bot_that_will_not_start_fails_with_its_reason(check, tmp_path, options):
+    (tmp_path / "broken.py").write_text("raise OSError('no \\x1b[2J weights')")
+    status, out, _ = check("py:broken.py:Bot", *options)
+    assert status == 1
+    assert "no \\x1b[2J weights" in out
+    assert "0 passed, 1 failed, 12 skipped" in out
+
+
+def test_a_failure_shows_the_exchange_and_the_traceback(check, tmp_path):
+    (tmp_path / "rash.py").write_text(
+        "class Bot:\n"
+        "    def act(self, request):\n"
+        "        assert not any(request.view.flowers), 'what is a flower?'\n"
+        "        return request.view.legal[0]\n"
+    )
+    status, out, _ = check("py:rash.py:Bot")
+    assert status == 1
+    assert "Failed at flowers: crash: AssertionError: what is a flower?" in out
+    assert 'table: {"type":"request"' in out
+    assert "stderr: Traceback" in out
+
+
+@pytest.mark.parametrize(
+    "words", [["gready"], ["greedy", "--ply=0"], ["slash:anything", "--rules=taiwan"]]
+)
+def test_bad_usage_gets_one_line(check, words):
+    status, out, err = check(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
