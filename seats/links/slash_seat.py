@@ -1,20 +1,23 @@
 """The referee's side of the Computer Olympiad's protocol."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
-from rules import Event, Rules, Seat, View
+from rules import Event, Rules, View
 from rules.copies import Piece
 from rules.notation.olympiad_ids import piece_of, tile_ids
 from rules.notation.tiles import format_tiles
+from seats.actor import Notice
 from seats.links.program_seat import ProgramSeat
-from seats.messages import HandEnd, HandStart, Request, Verdict
+from seats.links.slash_words import KONG_CODES, QUESTIONS, WINDS
+from seats.messages import Faulted, HandEnd, HandStart, Request, Verdict
 
-WINDS = ("East", "South", "West", "North")
-QUESTIONS = {"win": "hu", "kong": "gong", "pong": "pong", "chi": "eat", "discard": "throw"}
-KONG_CODES = {"concealed_kong": 0, "added_kong": 1, "open_kong": 4}
 _SECONDS_TO_EXIT = 0.5
 _SHOWN = 80
+_CLEAN_EXITS = ("exited with status 0", "closed its connection")
+_ANY_EXIT = ("exited", "was ended", "closed")
+_PATH = re.compile(rb"/[^\s/]+/")
 
 
 def check_rules(rules: Rules) -> None:
@@ -32,7 +35,6 @@ class SlashSeat(ProgramSeat):
     hears_events = tracks_copies = cannot_recover = True
     hears_verdicts = False
 
-    _seat = Seat.E
     _questions: tuple[str, ...] = ()
     _exits_after_hand: bool | None = None
     """Its habit, once known."""
@@ -43,7 +45,6 @@ class SlashSeat(ProgramSeat):
         self._say("/ready")
 
     async def begin_hand(self, start: HandStart) -> None:
-        self._seat = start.seat
         name = re.sub(r"[^\w.-]", "_", self.journal.name, flags=re.ASCII)[:30]
         self._say("/start MJ", start.seat + 1, name)
         winds = WINDS[start.round_wind], WINDS[start.dealer]
@@ -72,18 +73,26 @@ class SlashSeat(ProgramSeat):
             self._say("/hu", win.seat + 1, *tile_ids(win.tiles, win.copies))
         self._is_leaving = True
         self._say("/exit", *end.result.payments)
-        # Some programs exit now, and some wait for the next hand. The first hand shows which.
+        # Some programs exit now, and some wait for the next hand. Time shows which.
         if self._exits_after_hand is not False and not self.has_faulted:
             await self.acknowledgement(_SECONDS_TO_EXIT)
-            self._exits_after_hand = self._exits_after_hand or not self.is_up
+            if not self.is_up:
+                self._exits_after_hand = True
         if self._exits_after_hand:
             await self.stop(in_peace=True)
         self._is_leaving, self._may_still_leave = False, self.is_up
 
+    async def take_notice(self, notice: Notice) -> None:
+        if type(notice) is Faulted and self._may_still_leave and self._exits_after_hand is None:
+            # It has said nothing since its first /exit, so it may never play a second hand.
+            self._exits_after_hand = True
+        await super().take_notice(notice)
+
     def lost(self, why: str) -> None:
+        exits = _ANY_EXIT if self._exits_after_hand is None else _CLEAN_EXITS
         if self._is_leaving:
             self.acknowledged()
-        elif self._may_still_leave and why in ("exited with status 0", "closed its connection"):
+        elif self._may_still_leave and why.startswith(exits):
             # It was slow to act on the last hand's /exit, which is no crash.
             self._exits_after_hand = True
             self.excuse(f"{self.journal.name} was still exiting from the hand before", why)
@@ -96,7 +105,9 @@ class SlashSeat(ProgramSeat):
         self._say("/ask", self._questions[0])
 
     def hear_line(self, line: bytes) -> None:
-        if not line.startswith(b"/"):
+        line = line.removeprefix(BOM_UTF8)
+        # A command after other text is no answer: programs echo both sides' lines that way.
+        if not line.startswith(b"/") or _PATH.match(line):
             self.last_chatter = line[:_SHOWN].decode(errors="replace")
             return
         text = line[: 2 * _SHOWN].decode(errors="backslashreplace")
@@ -107,7 +118,8 @@ class SlashSeat(ProgramSeat):
             return
         if self.is_starting or self._is_leaving:
             return
-        self._may_still_leave = False
+        if self._may_still_leave:
+            self._may_still_leave = self._exits_after_hand = False
         if self.open is None:
             self.reply(None, text)
         elif command == "pass" and len(self._questions) > 1:
