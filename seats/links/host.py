@@ -55,6 +55,8 @@ class Host:
                 handler(message)
         except _OutOfTime:
             print(f"request {line['id']}: cut off at the deadline", file=sys.stderr)
+            # A sign of life: a program that stays silent is taken to have hung.
+            replies.append({"type": "error", "id": line["id"], "message": "cut off"})
         except Exception as error:
             traceback.print_exc()
             number = message.id if type(message) is Request else None

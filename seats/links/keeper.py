@@ -33,6 +33,7 @@ class _Keeper:
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by way of the clearing up
 
     def keep(self, command: list[str], memory: int, cpus: set[int]) -> None:
         if sys.platform == "linux":
@@ -48,6 +49,7 @@ class _Keeper:
         try:
             self._watch()
         finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
             self._signal(signal.SIGTERM, signal.SIGCONT)
             self._wait(_SECONDS_AFTER_SIGTERM)
             self._kill_all()

@@ -50,12 +50,9 @@ class Program:
         self._wire: Wire | None = None
         self._pid = 0
         self._in_peace = False
+        self.is_up = True
         self.ended = trio.Event()
         """Set once the program and all that it started are gone."""
-
-    @property
-    def is_up(self) -> bool:
-        return not self._scope.cancel_called
 
     def send(self, data: bytes) -> None:
         if self._wire and self.is_up:
@@ -84,6 +81,7 @@ class Program:
     def stop(self, *, in_peace: bool = False) -> None:
         """`in_peace` closes its input first, and lets it exit by itself for a moment."""
         self._in_peace |= in_peace and self.is_up
+        self.is_up = False
         self._scope.cancel()
 
     async def run(self) -> None:
@@ -94,7 +92,7 @@ class Program:
         except OSError as error:
             self._lose(f"could not be started: {error.strerror} ({error.filename or 'its socket'})")
         finally:
-            self._scope.cancel()
+            self.stop()
             self.ended.set()
 
     async def _live(self, ours: ExitStack) -> None:
@@ -129,14 +127,17 @@ class Program:
                         talk.start_soon(self._talk, server, stdout.fileno(), stdin.fileno(), ours)
                         await self._watch(lifeline, lambda: self._read_stderr(stderr.fileno()))
             finally:
-                self._scope.cancel()
+                self.stop()
                 with suppress(OSError):
                     lifeline.send(LEAVE_IN_PEACE if self._in_peace else b"!")
                 stdin.close()
                 if self._wire:
                     self._wire.hang_up()
                 with trio.CancelScope(shield=True):
-                    await keeper.wait()
+                    if await keeper.wait() and self._pid:
+                        # The keeper was killed, so the clearing up falls to us.
+                        with suppress(OSError):
+                            os.killpg(self._pid, signal.SIGKILL)
                 self._read_stderr(stderr.fileno())
                 draining.cancel()
 

@@ -48,6 +48,7 @@ class ProgramSeat(SeatActor):
         self.open: Request | None = None
         """The request that the program has yet to answer."""
         self._last_id = self._unasked = 0
+        self._timed_out: set[int] = set()
         self._asked_at = 0.0
         self._silent_since: float | None = None
         self._timer: RealTimer | None = None
@@ -102,6 +103,7 @@ class ProgramSeat(SeatActor):
         if self.has_faulted or not self.is_up:
             await self._restart()
         self.has_faulted, self._unasked, self._silent_since = False, 0, None
+        self._timed_out.clear()
         if self._pace:
             self._pace.start_hand(start.seed)
         if self._program and self.is_up:
@@ -218,7 +220,7 @@ class ProgramSeat(SeatActor):
         self._silent_since = None
         if self._unasked > MOST_UNASKED:
             self.fail("flooded its output")
-        else:
+        elif request_id not in self._timed_out:  # one request is one fault
             self.crash(why, over_notice=not is_open)
 
     def fail(self, why: str) -> None:
@@ -242,6 +244,7 @@ class ProgramSeat(SeatActor):
         self.has_faulted = True
         is_hung = False
         if fault.kind == "timeout" and self.open and self.open.id == fault.request_id:
+            self._timed_out.add(fault.request_id)
             since = self._silent_since
             is_hung = since is not None and perf_counter() - since > _SECONDS_TO_HANG
             self._silent_since = since or self._asked_at
