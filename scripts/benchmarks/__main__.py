@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from scripts.benchmarks.report import HEADER
 
-COMPARISONS = ("headless", "shanten", "timed", "greedy", "virtual", "memory")
+COMPARISONS = ("headless", "shanten", "timed", "greedy", "virtual", "programs", "memory")
 _LIBRARIES = ("trio", "riichienv", "xiangting", "jansou")
 
 

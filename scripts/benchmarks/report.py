@@ -39,4 +39,6 @@ class Row(NamedTuple):
 
 def _figure(value: float) -> str:
     """Three digits, as the noise allows no more."""
+    if isinstance(value, int):
+        return f"{value:,}"
     return f"{value:.1f}" if value < 100 else f"{float(f'{value:.3g}'):,.0f}"
