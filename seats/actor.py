@@ -33,7 +33,7 @@ class SeatActor(ABC):
 
     # `Habits` explains these. The dealer learns them anew for each hand.
     hears_events = hears_verdicts = tracks_copies = False
-    has_process = cannot_recover = never_stalls_table = False
+    has_process = cannot_recover = one_question_at_a_time = never_stalls_table = False
 
     on_wish: Callable[[Request, str], None] | None = None
     """Hears what a modelled seat has chosen, whether or not it gets to say so in time."""

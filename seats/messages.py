@@ -84,6 +84,8 @@ class Habits(NamedTuple):
     has_process: bool = False
     cannot_recover: bool = False
     """After any fault the table must take it over."""
+    one_question_at_a_time: bool = False
+    """On its turn it is asked about a win, a kong and its discard apart, each with a full limit."""
     never_stalls_table: bool = False
     """If the table stalls during its request, the host is to blame."""
 

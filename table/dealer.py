@@ -1,8 +1,9 @@
 """The dealer actor. It alone holds the `Game`, and turns the seats' answers into its steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from rules import Game, Record, Seat
+from rules import Game, Record, Seat, View
 from rules.actions import DEAD_HAND, PASS
 from rules.chairs import SEATS
 from rules.claims import grant
@@ -120,11 +121,14 @@ class Dealer:
         desk = self.desk
         (seat,) = self.game.to_act
         view = self.game.view(seat)
-        if desk.seated[seat].can_be_asked:
-            ticket = desk.ask(view, now())
+        line = desk.seated[seat]
+        for question in _by_kind(view) if line.habits.one_question_at_a_time else (view,):
+            if not line.can_be_asked:
+                break
+            ticket = desk.ask(question, now())
             await desk.collect()
             desk.conclude((ticket,), (seat,))
-            if ticket.action is not None:
+            if ticket.action is not None and ticket.action is not PASS:
                 return [Move(seat, ticket.action, False, ticket.copies)]
         if self._ruling_is_due(seat):
             await self.make([Move(seat, DEAD_HAND, by_table=True)])
@@ -156,3 +160,10 @@ class Dealer:
             return False
         kind = game.events[0].kind
         return kind == "discard" or (kind == "added_kong" and game.rules.robbing_kong)
+
+
+def _by_kind(view: View) -> Iterator[View]:
+    """A turn as separate questions. All but the discard can be passed."""
+    for kind, actions in groupby(view.legal, key=lambda action: action.kind):
+        way_out = () if kind == "discard" else (PASS,)
+        yield view._replace(legal=(*actions, *way_out))

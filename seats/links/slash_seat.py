@@ -32,10 +32,10 @@ def check_rules(rules: Rules) -> None:
 class SlashSeat(ProgramSeat):
     """Needs the `ordered` window, since these programs cannot take an answer back."""
 
-    hears_events = tracks_copies = cannot_recover = True
+    hears_events = tracks_copies = cannot_recover = one_question_at_a_time = True
     hears_verdicts = False
 
-    _questions: tuple[str, ...] = ()
+    _question = ""
     _exits_after_hand: bool | None = None
     """Its habit, once known."""
     _is_leaving = _may_still_leave = False
@@ -100,9 +100,8 @@ class SlashSeat(ProgramSeat):
             super().lost(why)
 
     def ask(self, request: Request) -> None:
-        kinds = dict.fromkeys(action.kind for action in request.view.legal)
-        self._questions = tuple(QUESTIONS[kind] for kind in kinds if kind != "pass")
-        self._say("/ask", self._questions[0])
+        self._question = QUESTIONS[request.view.legal[0].kind]
+        self._say("/ask", self._question)
 
     def hear_line(self, line: bytes) -> None:
         line = line.removeprefix(BOM_UTF8)
@@ -122,13 +121,9 @@ class SlashSeat(ProgramSeat):
             self._may_still_leave = self._exits_after_hand = False
         if self.open is None:
             self.reply(None, text)
-        elif command == "pass" and len(self._questions) > 1:
-            # On its turn a program is asked about a win, then a kong, then its discard.
-            self._questions = self._questions[1:]
-            self._say("/ask", self._questions[0])
         else:
             try:
-                action, pieces = read_answer(command, words, self._questions[0], self.open.view)
+                action, pieces = read_answer(command, words, self._question, self.open.view)
             except ValueError as error:
                 self.reply(None, text, flaw=f"{text[:_SHOWN]!r}: {error}")
             else:

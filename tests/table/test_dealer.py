@@ -134,3 +134,11 @@ async def test_a_table_leaves_no_task_behind(cancelled, autojump_clock):
             await dealer.play_hand(RACE)
     assert scope.cancelled_caught == cancelled
     assert tasks() == before
+
+
+def test_a_seat_asked_one_question_at_a_time_has_a_full_limit_for_each():
+    east = Scripted(say("pass", 2.5), say("discard 5m", 2.5))
+    east.one_question_at_a_time = True
+    outcome = play(stack(E="1111s 5m"), E=east, steps=1)
+    assert east.requests[0].view.legal == ("kong 1s", "pass")
+    assert (outcome.verdicts("E"), outcome.closed_at) == (["passed", "granted"], 5)
