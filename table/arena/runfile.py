@@ -1,5 +1,6 @@
 """The run file: one SQLite database, the single source of a run's results."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -7,7 +8,7 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, StoredHand, from_row
@@ -27,6 +28,24 @@ class Player(NamedTuple):
     spec: str | None
     options: str = "{}"
     """JSON: the other fields of its `Entrant`."""
+    files: str = "{}"
+    """JSON: the SHA-256 of each of its files, by path."""
+
+
+class Ruling(NamedTuple):
+    player: int
+    match: int
+    """The match forfeited, or the first after a disqualification."""
+    kind: Literal["forfeit", "disqualified"]
+    reason: str
+
+
+class Sitting(NamedTuple):
+    """The start of a run, or a time when it was resumed."""
+
+    began: str
+    host: dict[str, Any]
+    note: str
 
 
 class RunFile:
@@ -36,13 +55,25 @@ class RunFile:
         self.path, self._database, self._writing = path, database, writing
         self._added = 0
         with self._explained("is damaged"):
-            [(settings,)] = database.execute("SELECT settings FROM run")
+            [(settings, event)] = database.execute("SELECT settings, event FROM run")
+            self.event: dict[str, Any] | None = event and json.loads(event)
+            """A tournament's own settings."""
             self.settings = MatchSettings.model_validate_json(settings)
-            rows = database.execute("SELECT name, spec, options FROM players ORDER BY id")
+            rows = database.execute("SELECT name, spec, options, files FROM players ORDER BY id")
             self.players = [Player(str(name), *rest) for name, *rest in rows]
+            rows = database.execute("SELECT players FROM matches ORDER BY number")
+            self.matches: list[tuple[int, ...]] = [tuple(json.loads(ids)) for (ids,) in rows]
+            """The four players of each match."""
 
     @classmethod
-    def create(cls, path: Path | None, settings: MatchSettings, players: Sequence[Player]) -> Self:
+    def create(
+        cls,
+        path: Path | None,
+        settings: MatchSettings,
+        players: Sequence[Player],
+        matches: Sequence[Sequence[int]] = ((0, 1, 2, 3),),
+        event: dict[str, Any] | None = None,
+    ) -> Self:
         """A new run, never over an existing file. With no path it is gone once closed."""
         if path:
             _claim(path)
@@ -58,11 +89,12 @@ class RunFile:
                 {files(__package__).joinpath("schema.sql").read_text("utf-8")}
             """)
             with database:
-                created = datetime.now(UTC).isoformat(timespec="seconds")
-                head = created, settings.model_dump_json()
+                head = settings.model_dump_json(), None if event is None else json.dumps(event)
                 database.execute("INSERT INTO run VALUES (?, ?)", head)
+                tables = [(number, json.dumps(ids)) for number, ids in enumerate(matches, 1)]
+                database.executemany("INSERT INTO matches VALUES (?, ?)", tables)
                 rows = [(place, *player) for place, player in enumerate(players)]
-                database.executemany("INSERT INTO players VALUES (?, ?, ?, ?)", rows)
+                database.executemany("INSERT INTO players VALUES (?, ?, ?, ?, ?)", rows)
         return cls(path, database, writing=True)
 
     @classmethod
@@ -86,6 +118,24 @@ class RunFile:
             database.execute(_insert("hands", rows.hand), rows.hand)
             database.executemany(_insert("seats", rows.seats[0]), rows.seats)
         self._added += 1
+
+    def add_ruling(self, ruling: Ruling) -> None:
+        with self._explained("cannot be written"), self._database as database:
+            database.execute("INSERT OR IGNORE INTO rulings VALUES (?, ?, ?, ?)", ruling)
+
+    def add_sitting(self, host: dict[str, Any], note: str = "") -> None:
+        began = datetime.now(UTC).isoformat(timespec="seconds")
+        with self._explained("cannot be written"), self._database as database:
+            database.execute(
+                "INSERT INTO sittings VALUES (?, ?, ?)", (began, json.dumps(host), note)
+            )
+
+    def rulings(self) -> list[Ruling]:
+        return [Ruling(*row) for row in self.query("SELECT * FROM rulings ORDER BY match, player")]
+
+    def sittings(self) -> list[Sitting]:
+        rows = self.query("SELECT * FROM sittings ORDER BY rowid")
+        return [Sitting(began, json.loads(host), note) for began, host, note in rows]
 
     def hands(self, number: int | None = None, game: int | None = None) -> Iterator[StoredHand]:
         """The stored hands in order, or only those with this `number` and `game`."""

@@ -1,18 +1,36 @@
 -- A run file. JSON columns hold arrays in the field order of the type that is named.
 CREATE TABLE run (
-    created TEXT NOT NULL,
-    settings TEXT NOT NULL      -- JSON: MatchSettings, with the rules in full and the seed
+    settings TEXT NOT NULL,     -- JSON: MatchSettings of each match, with the rules and the seed
+    event TEXT                  -- JSON: a tournament's own settings; NULL for a match
+);
+CREATE TABLE sittings (         -- the start of the run, and each time that it was resumed
+    began TEXT NOT NULL,
+    host TEXT NOT NULL,         -- JSON
+    note TEXT NOT NULL
 );
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,     -- from 0, in the order given
     name TEXT NOT NULL,
     spec TEXT,                  -- NULL for an object passed from Python
-    options TEXT NOT NULL       -- JSON: the other fields of its Entrant
+    options TEXT NOT NULL,      -- JSON: the other fields of its Entrant
+    files TEXT NOT NULL         -- JSON: the SHA-256 of each of its files, by path
+);
+CREATE TABLE matches (
+    number INTEGER PRIMARY KEY, -- from 1. Hands and games are numbered on from match to match
+    players TEXT NOT NULL       -- JSON: four ids, which may repeat
+);
+CREATE TABLE rulings (
+    player INTEGER NOT NULL REFERENCES players,
+    match INTEGER NOT NULL,     -- the one forfeited, or the first after a disqualification
+    kind TEXT NOT NULL,         -- 'forfeit' or 'disqualified'
+    reason TEXT NOT NULL,
+    PRIMARY KEY (player, match, kind)
 );
 CREATE TABLE hands (
     game INTEGER NOT NULL,
     number INTEGER NOT NULL,
     sample INTEGER NOT NULL,
+    match INTEGER NOT NULL,
     dealer TEXT NOT NULL,
     round_wind TEXT NOT NULL,
     streak INTEGER NOT NULL,
@@ -29,6 +47,7 @@ CREATE TABLE seats (
     game INTEGER NOT NULL,
     number INTEGER NOT NULL,
     seat INTEGER NOT NULL,      -- 0 to 3 for E S W N
+    match INTEGER NOT NULL,
     player INTEGER NOT NULL REFERENCES players,
     score INTEGER NOT NULL,
     won INTEGER NOT NULL,

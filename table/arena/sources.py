@@ -53,7 +53,7 @@ def settings_of(path: Path) -> TableSettings:
 
 def _from_run(path: Path, *wanted: int | None) -> Iterator[SavedHand]:
     with RunFile.open(path) as run:
-        for (game, number, sample, players), record, outcome, timeline in run.hands(*wanted):
+        for (game, number, sample, players, _), record, outcome, timeline in run.hands(*wanted):
             names = tuple(run.players[player].name for player in players)
             yield SavedHand(number, record, outcome, game, sample, names, timeline)
 

@@ -28,6 +28,7 @@ class Place(NamedTuple):
     """Hands with the same sample share their luck: in fair mode, the four plays of a wall."""
     players: tuple[int, ...]
     """By `Seat`, each a place in the run's list of players."""
+    match: int = 1
 
 
 class StoredHand(NamedTuple):
@@ -52,9 +53,9 @@ def outcome_of(result: Result) -> dict[str, Any]:
 
 def to_rows(place: Place, played: PlayedHand) -> HandRows:
     (_, setup, moves), result, timeline, replays = played
-    game, number, sample, players = place
+    game, number, sample, players, match = place
     hand = (
-        game, number, sample, setup.dealer.name, setup.round_wind.name, setup.streak,
+        game, number, sample, match, setup.dealer.name, setup.round_wind.name, setup.streak,
         _to_json(setup.dice), " ".join([_TILE_NAMES[tile] for tile in setup.wall]),
         _to_json(setup.copies), _to_json(moves), _to_json(outcome_of(result)), _to_json(timeline),
         _to_json(replays),
@@ -65,7 +66,7 @@ def to_rows(place: Place, played: PlayedHand) -> HandRows:
         kinds = [fault.kind for fault in faults]
         won = any(win.seat == seat for win in result.wins)
         seats.append((
-            game, number, int(seat), players[seat], result.payments[seat], won,
+            game, number, int(seat), match, players[seat], result.payments[seat], won,
             kinds.count("timeout"), kinds.count("illegal"), kinds.count("crash"),
             f"{faults[0].kind}: {faults[0].detail}" if faults else None,
         ))  # fmt: skip
@@ -82,9 +83,8 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def from_row(row: tuple[Any, ...], players: tuple[int, ...], rules: Rules) -> StoredHand:
     """Raises `ValueError` if the row is damaged."""
-    game, number, sample, dealer, wind, streak, dice, wall, copies, moves, outcome, timeline = row[
-        :12
-    ]
+    game, number, sample, match, dealer, wind, streak, dice, wall, copies = row[:10]
+    moves, outcome, timeline, _ = row[10:]
     setup = Setup(
         tuple(map(Tile, str(wall).split())),
         _adapter(tuple[int, ...]).validate_json(copies),
@@ -97,7 +97,7 @@ def from_row(row: tuple[Any, ...], players: tuple[int, ...], rules: Rules) -> St
         rules, setup, tuple(map(Move._make, _adapter(list[_StoredMove]).validate_json(moves)))
     )
     return StoredHand(
-        Place(game, number, sample, players),
+        Place(game, number, sample, players, match),
         record,
         _adapter(dict[str, Any]).validate_json(outcome),
         _adapter(Timeline).validate_json(timeline),

@@ -1,0 +1,1 @@
+"""Compiled kernels for looking ahead. Importing them loads numba."""

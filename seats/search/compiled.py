@@ -1,0 +1,15 @@
+"""How kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+F = TypeVar("F", bound=Callable[..., Any])
+Array = NDArray[Any]
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, and keep the result on disk. Other threads run meanwhile."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
