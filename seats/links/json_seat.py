@@ -17,15 +17,25 @@ _SHOWN = 80
 
 class JsonSeat(ProgramSeat):
     _syncs = False
+    _held_back = b""
 
     def connected(self) -> None:
+        self._held_back = b""
         self.send(to_line(HELLO))
+
+    def send(self, data: bytes) -> None:
+        data, self._held_back = self._held_back + data, b""
+        super().send(data)
 
     def ask(self, request: Request) -> None:
         self.send(to_line(encode(request)))
 
     def tell(self, notice: Event | Verdict) -> None:
-        self.send(to_line(encode(notice)))
+        # Waking a program costs more than all the rest of a decision, so good news can wait.
+        if type(notice) is Verdict and notice.verdict in ("granted", "passed", "not granted"):
+            self._held_back += to_line(encode(notice))
+        else:
+            self.send(to_line(encode(notice)))
 
     async def begin_hand(self, start: HandStart) -> None:
         await self._announce(start)
