@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from table.arena.entrants import Entrant
     from table.arena.match import play_match, run_match
+    from table.arena.resume import resume_run
     from table.arena.runfile import RunFile
     from table.arena.settings import MatchSettings
     from table.arena.standings import MatchResult
+    from table.arena.tournament import run_tournament
     from table.lab.outcome import RaceOutcome
     from table.lab.race import Race
 
@@ -23,7 +25,9 @@ __all__ = [
     "RaceOutcome",
     "RunFile",
     "play_match",
+    "resume_run",
     "run_match",
+    "run_tournament",
 ]
 
 # Names load on first use, so that each command imports only what it needs.
@@ -35,7 +39,9 @@ _HOMES = {
     "RaceOutcome": "lab.outcome",
     "RunFile": "arena.runfile",
     "play_match": "arena.match",
+    "resume_run": "arena.resume",
     "run_match": "arena.match",
+    "run_tournament": "arena.tournament",
 }
 
 

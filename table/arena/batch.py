@@ -1,11 +1,11 @@
 """A share of a run's fixtures, played at one table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rules import FullGame
 from table.arena.entrants import Entrant
-from table.arena.schedule import ENDLESS_STREAK, Fixture, bot_seed, deal, fixture, seat_full_game
+from table.arena.schedule import Fixture, bot_seed, deal, fixture, has_ended, seat_full_game
 from table.arena.seating import Folders, seat_actors
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, Place, to_rows
@@ -22,6 +22,14 @@ class Batch(NamedTuple):
     numbers: Sequence[int]
     table: int = 1
     folders: Folders = Folders()
+    match: int = 1
+    players: Sequence[int] = range(4)
+    """Each entrant's id in the run."""
+    begun: Mapping[int, FullGame] = {}
+    """Half-played games, by number."""
+
+    def place(self, game: int, number: int, sample: int, seating: Sequence[int]) -> Place:
+        return Place(game, number, sample, tuple(self.players[p] for p in seating), self.match)
 
 
 async def play_batch(batch: Batch, deliver: Deliver) -> None:
@@ -31,33 +39,28 @@ async def play_batch(batch: Batch, deliver: Deliver) -> None:
     controls = [entrant.time_control(settings) for entrant in batch.entrants]
     async with open_table(actors, settings, controls=controls, name=batch.table) as dealer:
         for number in batch.numbers:
-            await play(dealer, settings, fixture(number, fair=settings.fair), deliver)
+            await play(dealer, batch, fixture(number, fair=settings.fair), deliver)
 
 
-async def _play_hand(
-    dealer: Dealer, settings: MatchSettings, due: Fixture, deliver: Deliver
-) -> None:
-    assert settings.seed is not None
+async def _play_hand(dealer: Dealer, batch: Batch, due: Fixture, deliver: Deliver) -> None:
+    rules, seed = batch.settings.rules, batch.settings.seed
+    assert seed is not None
     number, sample, players = due
-    seeds = [bot_seed(settings.seed, number, player) for player in players]
-    game = deal(settings.rules, settings.seed, sample)
-    played = await dealer.play_hand(game, players, seeds, label=number)
-    deliver(to_rows(Place(0, number, sample, players), played), True)
+    seeds = [bot_seed(seed, number, player) for player in players]
+    played = await dealer.play_hand(deal(rules, seed, sample), players, seeds, label=number)
+    deliver(to_rows(batch.place(0, number, sample, players), played), True)
 
 
-async def _play_game(
-    dealer: Dealer, settings: MatchSettings, due: Fixture, deliver: Deliver
-) -> None:
-    assert settings.seed is not None
-    game, players = seat_full_game(settings.rules, settings.seed, due)
-    while not _has_ended(game):
+async def _play_game(dealer: Dealer, batch: Batch, due: Fixture, deliver: Deliver) -> None:
+    rules, seed = batch.settings.rules, batch.settings.seed
+    assert seed is not None
+    game, players = seat_full_game(rules, seed, due)
+    game = batch.begun.get(due.number, game)
+    while not has_ended(game):
         number = game.hands_played + 1
-        seeds = [bot_seed(settings.seed, due.number, number, p) for p in players]
+        seeds = [bot_seed(seed, due.number, number, player) for player in players]
         label = f"{due.number}.{number}"
         played = await dealer.play_hand(game.deal(), players, seeds, game.scores, label)
         game = game.after(played.result)
-        deliver(to_rows(Place(due.number, number, due.sample, players), played), _has_ended(game))
-
-
-def _has_ended(game: FullGame) -> bool:
-    return game.over or game.streak >= ENDLESS_STREAK
+        place = batch.place(due.number, number, due.sample, players)
+        deliver(to_rows(place, played), has_ended(game))

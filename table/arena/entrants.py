@@ -21,6 +21,10 @@ _FOR_PROCESSES = ("env", "memory", "cpus", "suspend", "listen")
 _ADDRESS = r"^([\w.-]+:)?\d{1,5}$"
 
 
+def _as_list(given: object) -> object:
+    return [given] if isinstance(given, str | Path) else given
+
+
 class Entrant(Settings):
     """docs/writing-bots.md explains each field. A time that is not given is the table's."""
 
@@ -42,17 +46,24 @@ class Entrant(Settings):
     cpus: Annotated[int, Field(ge=1, le=4096)] | None = None
     suspend: bool = False
     listen: Annotated[str, BeforeValidator(str), Field(pattern=_ADDRESS)] | None = None
+    files: Annotated[tuple[Path, ...], BeforeValidator(_as_list)] = ()
+    """Files and folders to hash, besides those that `bot` names."""
 
     @property
     def spec(self) -> BotSpec | None:
         return BotSpec.parse(self.bot) if isinstance(self.bot, str) else None
 
     @property
+    def is_outside(self) -> bool:
+        """Whether it is a program or a ``py:`` bot."""
+        return self.spec is not None and self.spec.kind in PROGRAM_KINDS
+
+    @property
     def has_process(self) -> bool:
         if self.spec is None or self.in_process:
             return False
         asks_for_one = self.in_process is False or any(getattr(self, o) for o in _FOR_PROCESSES)
-        return self.spec.kind in PROGRAM_KINDS or asks_for_one
+        return self.is_outside or asks_for_one
 
     def time_control(self, table: TimeControl) -> TimeControl:
         own = {name: getattr(self, name) for name in TimeControl.model_fields}
@@ -61,6 +72,16 @@ class Entrant(Settings):
 
     def changed(self, **changes: Any) -> Self:
         return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | changes)
+
+    def rooted_at(self, folder: Path) -> Self:
+        """With an absolute working directory, so that a run can be resumed from anywhere."""
+        if not (self.is_outside or self.cwd or self.files):
+            return self
+        cwd = (folder / (self.cwd or "")).resolve()
+        for path in (cwd / name for name in self.files):
+            if not path.exists():
+                raise ValueError(f"{self.name}: files: {path} does not exist")
+        return self.changed(cwd=cwd)
 
     @model_validator(mode="after")
     def _options_fit_the_bot(self) -> Self:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.resources import files
 from os import PathLike
@@ -17,10 +17,15 @@ from table.problems import one_line
 FORMAT_VERSION = 1
 SQLITE_HEADER = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"ta16")
+_FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
 
 
 class RunFileError(ValueError):
     """A run file that cannot be made, written or read."""
+
+
+class WriteError(RunFileError):
+    """The disk is full, or has failed. What was written before is safe."""
 
 
 class Player(NamedTuple):
@@ -53,7 +58,8 @@ class RunFile:
 
     def __init__(self, path: Path | None, database: sqlite3.Connection, writing: bool) -> None:
         self.path, self._database, self._writing = path, database, writing
-        self._added = 0
+        self._is_blank = False
+        self._held = ExitStack()
         with self._explained("is damaged"):
             [(settings, event)] = database.execute("SELECT settings, event FROM run")
             self.event: dict[str, Any] | None = event and json.loads(event)
@@ -75,27 +81,37 @@ class RunFile:
         event: dict[str, Any] | None = None,
     ) -> Self:
         """A new run, never over an existing file. With no path it is gone once closed."""
-        if path:
-            _claim(path)
-        with _explained(path, "cannot be written"):
-            # The virtual clock's loop may run on another thread, but only one writes.
-            database = sqlite3.connect(path or "", check_same_thread=False)
-            database.executescript(f"""
-                PRAGMA journal_mode = WAL;
-                PRAGMA synchronous = NORMAL;
-                BEGIN;
-                PRAGMA application_id = {_APPLICATION_ID};
-                PRAGMA user_version = {FORMAT_VERSION};
-                {files(__package__).joinpath("schema.sql").read_text("utf-8")}
-            """)
-            with database:
-                head = settings.model_dump_json(), None if event is None else json.dumps(event)
-                database.execute("INSERT INTO run VALUES (?, ?)", head)
-                tables = [(number, json.dumps(ids)) for number, ids in enumerate(matches, 1)]
-                database.executemany("INSERT INTO matches VALUES (?, ?)", tables)
-                rows = [(place, *player) for place, player in enumerate(players)]
-                database.executemany("INSERT INTO players VALUES (?, ?, ?, ?, ?)", rows)
-        return cls(path, database, writing=True)
+        with ExitStack() as undo:
+            if path:
+                _claim(path)
+                undo.callback(path.unlink)
+            held = undo.enter_context(ExitStack())
+            if path:
+                held.enter_context(_sole_writer(path))
+            with _explained(path, "cannot be written"):
+                # The virtual clock's loop may run on another thread, but only one writes.
+                database = sqlite3.connect(path or "", check_same_thread=False)
+                undo.callback(database.close)
+                _lay_out(database, settings, players, matches, event)
+            run = cls(path, database, writing=True)
+            run._held, run._is_blank = held, True
+            undo.pop_all()
+        return run
+
+    @classmethod
+    def reopen(cls, path: str | PathLike[str]) -> Self:
+        """Open a run to add to it. Refused while another has it so."""
+        path = Path(path)
+        cls.open(path).close()
+        with ExitStack() as held:
+            held.enter_context(_sole_writer(path))
+            with _explained(path, "cannot be written"):
+                database = sqlite3.connect(path, check_same_thread=False)
+                held.callback(database.close)
+                database.executescript(_FOR_WRITING)
+            run = cls(path, database, writing=True)
+            run._held = held.pop_all()
+        return run
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
@@ -114,21 +130,26 @@ class RunFile:
 
     def add(self, rows: HandRows) -> None:
         """Commit a hand, whole or not at all."""
-        with self._explained("cannot be written"), self._database as database:
+        with self._transaction() as database:
             database.execute(_insert("hands", rows.hand), rows.hand)
             database.executemany(_insert("seats", rows.seats[0]), rows.seats)
-        self._added += 1
+        self._is_blank = False
 
     def add_ruling(self, ruling: Ruling) -> None:
-        with self._explained("cannot be written"), self._database as database:
+        with self._transaction() as database:
             database.execute("INSERT OR IGNORE INTO rulings VALUES (?, ?, ?, ?)", ruling)
 
-    def add_sitting(self, host: dict[str, Any], note: str = "") -> None:
+    def add_sitting(
+        self, host: dict[str, Any], note: str = "", files: Sequence[dict[str, str]] = ()
+    ) -> None:
+        """`files` replaces each player's hashes."""
         began = datetime.now(UTC).isoformat(timespec="seconds")
-        with self._explained("cannot be written"), self._database as database:
+        hashes = [(json.dumps(own), player) for player, own in enumerate(files)]
+        with self._transaction() as database:
             database.execute(
                 "INSERT INTO sittings VALUES (?, ?, ?)", (began, json.dumps(host), note)
             )
+            database.executemany("UPDATE players SET files = ? WHERE id = ?", hashes)
 
     def rulings(self) -> list[Ruling]:
         return [Ruling(*row) for row in self.query("SELECT * FROM rulings ORDER BY match, player")]
@@ -164,19 +185,71 @@ class RunFile:
                 self._database.execute("PRAGMA busy_timeout = 0")
                 self._database.execute("PRAGMA journal_mode = DELETE")
         self._database.close()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         # A run that was refused before its first hand must not stand in the way of a second try.
-        refused = self._writing and isinstance(error, ValueError) and self._added == 0
+        refused = self._is_blank and isinstance(error, ValueError)
         self.close()
         if refused and self.path:
             self.path.unlink()
 
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._database as database:
+                yield database
+        except (sqlite3.Error, ValueError) as error:
+            where = self.path or "the run"
+            raise WriteError(f"{where} cannot be written: {one_line(error)}") from None
+
     def _explained(self, trouble: str) -> Any:
         return _explained(self.path, trouble)
+
+
+def _lay_out(
+    database: sqlite3.Connection,
+    settings: MatchSettings,
+    players: Sequence[Player],
+    matches: Sequence[Sequence[int]],
+    event: dict[str, Any] | None,
+) -> None:
+    database.executescript(f"""
+        {_FOR_WRITING}
+        BEGIN;
+        PRAGMA application_id = {_APPLICATION_ID};
+        PRAGMA user_version = {FORMAT_VERSION};
+        {files(__package__).joinpath("schema.sql").read_text("utf-8")}
+    """)
+    with database:
+        head = settings.model_dump_json(), None if event is None else json.dumps(event)
+        database.execute("INSERT INTO run VALUES (?, ?)", head)
+        tables = [(number, json.dumps(ids)) for number, ids in enumerate(matches, 1)]
+        database.executemany("INSERT INTO matches VALUES (?, ?)", tables)
+        rows = [(place, *player) for place, player in enumerate(players)]
+        database.executemany("INSERT INTO players VALUES (?, ?, ?, ?, ?)", rows)
+
+
+@contextmanager
+def _sole_writer(path: Path) -> Iterator[None]:
+    """The system frees the lock of a process that is killed, so a file left over stops nobody."""
+    from filelock import FileLock, Timeout
+
+    sidecar = Path(f"{path.resolve()}-lock")
+    lock = FileLock(sidecar, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise RunFileError(f"{path} is being played already, and a run has one writer") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            sidecar.unlink()
+        lock.release()
 
 
 def _claim(path: Path) -> None:

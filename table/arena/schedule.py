@@ -49,6 +49,10 @@ def seat_full_game(rules: Rules, seed: int, due: Fixture) -> tuple[FullGame, tup
     return game, tuple(game.seating[player] for player in due.players)
 
 
+def has_ended(game: FullGame) -> bool:
+    return game.over or game.streak >= ENDLESS_STREAK
+
+
 def bot_seed(seed: int, *place: int) -> int:
     """For one bot in one hand. It has 48 bits, so that JavaScript reads it exactly."""
     return derive_seed(seed, "bot", *place) >> 16

@@ -14,6 +14,7 @@ from seats.actor import SeatActor
 from seats.bot import summary
 from seats.bot_seat import BotSeat
 from seats.links.journal import Journal
+from seats.links.program_seat import StartError
 from seats.links.python_bots import OnOwnLoop, async_library, load_bot
 from seats.think import Pace
 from seats.threaded import Threaded
@@ -46,6 +47,10 @@ def fit_table(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSett
     """The settings under which these entrants can play. Refuses what is sure to fail."""
     for entrant in entrants:
         check_entrant(entrant)
+    return fit_window(entrants, settings)
+
+
+def fit_window(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:
     if not any(entrant.spec and entrant.spec.kind == "slash" for entrant in entrants):
         return settings
     from seats.links.slash_seat import check_rules
@@ -63,28 +68,31 @@ def seat_actors(
     table: int = 1,
 ) -> list[SeatActor]:
     """`unlimited` names the players whom the table will wait for, however long they think."""
-    pace_of = paces([entrant.name for entrant in entrants], settings, unlimited)
-    loops = {entrant.name: ExitStack() for entrant in entrants}
-    bots = {e.name: _bot_object(e, loops[e.name]) for e in entrants if not e.has_process}
+    # By place and not by name, since one player may fill several chairs.
+    places = dict(enumerate(entrants, 1))
+    names = [entrant.name for entrant in entrants]
+    loops = {place: ExitStack() for place in places}
+    bots = {place: _bot_object(e, loops[place]) for place, e in places.items() if not e.has_process}
     # A plain bot of the user's blocks the loop, which would make programs and async bots late.
     keep_loop_free = settings.clock == "real" and (
         len(bots) < len(entrants) or any(iscoroutinefunction(bot.act) for bot in bots.values())
     )
     next_core = (table - 1) * cores_needed(entrants) + 1
     actors: list[SeatActor] = []
-    for place, entrant in enumerate(entrants, 1):
-        journal, pace = _journal(entrant, place, table, folders), pace_of[entrant.name]
+    for place, entrant in places.items():
+        journal = _journal(entrant, place, table, folders)
+        pace = paces(names, settings, unlimited)[entrant.name]
         if entrant.has_process:
             actors.append(_program_seat(entrant, journal, pace, next_core))
             next_core += entrant.cpus or 1
             continue
-        bot, is_ours = bots[entrant.name], entrant.spec and entrant.spec.kind != "py"
+        bot, is_ours = bots[place], entrant.spec and entrant.spec.kind != "py"
         if keep_loop_free and not is_ours and not iscoroutinefunction(bot.act):
             bot = Threaded(bot)
         seat = (
             TranscribedSeat(bot, pace, journal) if journal.keeps_transcript else BotSeat(bot, pace)
         )
-        seat.never_stalls_table, seat.resources = bool(is_ours), loops[entrant.name]
+        seat.never_stalls_table, seat.resources = bool(is_ours), loops[place]
         actors.append(seat)
     return actors
 
@@ -99,8 +107,16 @@ def _bot_object(entrant: Entrant, stack: ExitStack) -> Bot:
     try:
         bot = load_bot(spec.argument, entrant.cwd or Path())
     except Exception as error:
-        raise ValueError(f"{entrant.name} could not be loaded: {summary(error)}") from error
+        why = f"{entrant.name} could not be loaded: {summary(error)}"
+        raise StartError(why, entrant.name, "") from error
     return OnOwnLoop(bot, "asyncio", stack) if async_library(bot) == "asyncio" else bot
+
+
+def launch_command(entrant: Entrant) -> list[str]:
+    spec = entrant.spec
+    if spec and spec.kind in ("exec", "slash"):
+        return command_of(spec)
+    return [sys.executable, "-P", "-m", "seats.links.host", str(spec)]
 
 
 def _program_seat(entrant: Entrant, journal: Journal, pace: Pace | None, core: int) -> SeatActor:
@@ -110,15 +126,11 @@ def _program_seat(entrant: Entrant, journal: Journal, pace: Pace | None, core: i
 
     spec, available = entrant.spec, cores()
     assert spec is not None
-    if spec.kind in ("exec", "slash"):
-        command = command_of(spec)
-    else:
-        command = [sys.executable, "-P", "-m", "seats.links.host", str(spec)]
     cpus = {available[(core + more) % len(available)] for more in range(entrant.cpus or 0)}
     over_tcp = entrant.listen or (spec.kind in ("exec", "slash") and "{port}" in spec.argument)
     launch = Launch(
-        command, entrant.cwd, entrant.env, (entrant.memory or 0) << 20, sorted(cpus),
-        entrant.address if over_tcp else None,
+        launch_command(entrant), entrant.cwd, entrant.env, (entrant.memory or 0) << 20,
+        sorted(cpus), entrant.address if over_tcp else None,
     )  # fmt: skip
     seat = SlashSeat if spec.kind == "slash" else JsonSeat if spec.kind == "exec" else HostedSeat
     return seat(launch, journal, pace, suspend=entrant.suspend)

@@ -1,14 +1,17 @@
 """What a match is to be."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Container, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from rules import Rules
+from table.arena.sprt import SprtSettings
 from table.rules_file import load_rules, rules_from
-from table.settings import TableSettings
+from table.settings import TableSettings, recorded_source
 
 _HANDS = 192
 
@@ -35,6 +38,8 @@ class MatchSettings(TableSettings):
     """By default 128 random bits, which the run records."""
     jobs: Annotated[int, Field(ge=1, le=256)] | None = None
     """Processes to play on; by default as many as pay."""
+    sprt: SprtSettings | None = None
+    """A sequential test of the first bot, which stops the match once it is decided."""
 
     @model_validator(mode="after")
     def _whole_walls(self) -> Self:
@@ -51,3 +56,22 @@ class MatchSettings(TableSettings):
     def fixtures(self) -> int:
         """How many games or single hands the match has."""
         return self.games or self.hands
+
+    def with_seed(self) -> Self:
+        seed = secrets.randbits(128) if self.seed is None else self.seed
+        return self.model_copy(update={"seed": seed})
+
+    def for_players(self, names: Container[str]) -> Self:
+        """For a table at which only some of a tournament's entrants sit."""
+        own = {name: model for name, model in self.think_by_player.items() if name in names}
+        return self.model_copy(update={"think_by_player": own})
+
+    def rooted_at(self, folder: Path) -> Self:
+        """With absolute paths, so that the run can be resumed from anywhere."""
+
+        def rooted(model: str | None) -> str | None:
+            source = model and recorded_source(model)
+            return f"run:{folder.absolute() / Path(source).expanduser()}" if source else model
+
+        own = {name: rooted(model) for name, model in self.think_by_player.items()}
+        return self.model_copy(update={"think": rooted(self.think), "think_by_player": own})

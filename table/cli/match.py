@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import count
 from pathlib import Path
-from time import strftime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from table.cli import flags
+from table.cli import flags, sprt_flags
 from table.cli.bot_options import Set, entrants_from
-from table.cli.output import (
-    FAILED_CHECK,
-    INTERRUPTED,
-    JsonFlag,
-    complain,
-    fail,
-    print_json,
-    print_table,
-    progress_bar,
-)
+from table.cli.output import JsonFlag, complain, fail, print_json, print_table, progress_bar
+from table.cli.playing import Cluster, Out, fresh_path, resumable
 from table.problems import printable
 
 if TYPE_CHECKING:
     from table.arena.standings import MatchResult
+
+_MOST_HANDS_IN_A_TEST = 20_000
 
 
 def match(
@@ -51,9 +43,13 @@ def match(
     delay: flags.Delay = None,
     jitter: flags.Jitter = None,
     jobs: flags.Jobs = None,
-    out: Annotated[
-        Path | None, flags.flag("RUN.db", "Where to save the run. [default: in runs/]")
-    ] = None,
+    cluster: Cluster = None,
+    sprt: sprt_flags.SprtFlag = False,
+    sprt_h0: sprt_flags.H0 = None,
+    sprt_h1: sprt_flags.H1 = None,
+    sprt_alpha: sprt_flags.Alpha = None,
+    sprt_beta: sprt_flags.Beta = None,
+    out: Out = None,
     settings_of_bots: Set = None,
     transcript: Annotated[
         Path | None, flags.flag("FOLDER", "Save each seat's exchange there.")
@@ -67,50 +63,43 @@ def match(
     from table.arena.match import run_match
     from table.arena.settings import MatchSettings
 
+    test = sprt_flags.sprt_from_flags(sprt, sprt_h0, sprt_h1, sprt_alpha, sprt_beta)
+    if test and hands is None and games is None:
+        hands = _MOST_HANDS_IN_A_TEST
     settings = flags.settings_from_flags(
         MatchSettings, hands=hands, games=games, seed=seed, rules=rules, fair=fair, ply=ply,
         claim=claim, bank=bank, increment=increment, margin=margin, startup=startup,
         window=window, on_timeout=on_timeout, on_illegal=on_illegal, on_crash=on_crash,
         clock=clock, delay=delay, jitter=jitter, jobs=jobs, log_level=log_level,
-        log_format=log_format, **flags.think_fields(think),
+        log_format=log_format, sprt=test, **flags.think_fields(think),
     )  # fmt: skip
     if games and hands:
         fail("give either --hands or --games, not both")
     if games and fair and games % 4 and settings.log_level == "off":
         complain("fair mode evens out the luck only over each four games")
     entrants = entrants_from(bots or DEFAULT_BOTS, settings_of_bots)
-    path = out or _fresh_path()
-    try:
-        with progress_bar(
-            "games" if games else "hands", quiet=settings.log_level != "off"
-        ) as progress:
-            result = run_match(
-                entrants, settings, out=path, transcript=transcript, progress=progress
-            )
-    except KeyboardInterrupt:
-        fail(f"interrupted; the finished hands are in {path}", INTERRUPTED)
-    except ChildProcessError as error:
-        fail(f"{error}; the finished hands are in {path}", FAILED_CHECK)
+    path = out or fresh_path("match")
+    unit, quiet = "games" if games else "hands", settings.log_level != "off"
+    with resumable(path), progress_bar(unit, quiet=quiet) as progress:
+        result = run_match(
+            entrants, settings, out=path, transcript=transcript, cluster=cluster, progress=progress
+        )
     if as_json:
         print_json(result.as_json())
     else:
         print_standings(result)
 
 
-def _fresh_path() -> Path:
-    stem = strftime("match-%Y%m%d-%H%M%S")
-    paths = (Path("runs", f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
-    return next(path for path in paths if not path.exists())
-
-
 def print_standings(result: MatchResult) -> None:
-    ranked = sorted(result.players, key=lambda player: -player.score)
+    from table.arena.standings import ranking
+
+    ranked = [result.players[place] for place in ranking(result.players)]
     print_table(
         ["Player", "Score", "A hand", "Wins", "Win rate", "Timeouts", "Illegal", "Crashes"],
         [
             [
-                p.name, f"{p.score:+,}", f"{p.score / result.hands:+,.0f}", str(p.wins),
-                f"{p.wins / result.hands:.1%}", str(p.timeouts), str(p.illegal), str(p.crashes),
+                p.name, f"{p.score:+,}", f"{p.score / p.hands:+,.0f}", str(p.wins),
+                f"{p.wins / p.hands:.1%}", str(p.timeouts), str(p.illegal), str(p.crashes),
             ]
             for p in ranked
         ],
@@ -119,6 +108,8 @@ def print_standings(result: MatchResult) -> None:
     for player in ranked:
         if player.first_fault:
             print(printable(f"First fault of {player.name}: {player.first_fault}"))
+    if result.sprt:
+        sprt_flags.print_sprt(result.sprt)
     if result.replayed:
         print(f"Hands played again: {len(result.replayed)}, the first was {result.replayed[0]}")
     if result.given_up:

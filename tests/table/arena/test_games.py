@@ -73,7 +73,7 @@ def test_without_fair_mode_each_game_has_its_own_sixteen_olympiad_walls(tmp_path
 
 
 def test_a_game_among_bots_that_never_win_is_given_up(monkeypatch):
-    for module in ("batch", "standings"):
+    for module in ("schedule", "standings"):
         monkeypatch.setattr(f"table.arena.{module}.ENDLESS_STREAK", 3)
     done = []
     result = run_match(

@@ -131,7 +131,8 @@ def test_ctrl_c_keeps_the_finished_hands(tmp_path, flag):
         finally:
             process.kill()
     assert process.returncode == 130
-    assert err.splitlines()[-1] == f"tai16: interrupted; the finished hands are in {path}"
+    assert err.splitlines()[-1].startswith("tai16: interrupted")
+    assert err.endswith(f"tai16 resume {path}\n")
     assert "Traceback" not in err
     with RunFile.open(path) as run:
         assert {hand.record.replay().over for hand in run.hands()} == {True}

@@ -1,0 +1,78 @@
+"""What a run records so that others can check it: entrants' files, the host and the seed's hash."""
+
+import hashlib
+import json
+import platform
+import shutil
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from os.path import isfile
+from pathlib import Path
+from typing import Any
+
+from seats.links.python_bots import is_file, split_target
+from table.arena.entrants import Entrant, command_of
+from table.arena.runfile import Player
+from table.arena.seating import cores
+
+
+def player_of(entrant: Entrant) -> Player:
+    options = entrant.model_dump_json(exclude={"bot", "name"}, exclude_defaults=True)
+    files = _hashes([*_named_by_spec(entrant), *_listed(entrant)])
+    return Player(entrant.name, entrant.bot if entrant.spec else None, options, json.dumps(files))
+
+
+def files_now(player: Player, entrant: Entrant) -> dict[str, str]:
+    """The present hashes of the files that were recorded, and of any new in a listed folder."""
+    return _hashes([*map(Path, json.loads(player.files)), *_listed(entrant)])
+
+
+def seed_hash(seed: int | None) -> str:
+    """As ``printf %s SEED | sha256sum`` gives it."""
+    return hashlib.sha256(str(seed).encode()).hexdigest()
+
+
+def host(cluster: str | None = None) -> dict[str, Any]:
+    system = platform.uname()
+    return {
+        "name": system.node,
+        "system": f"{system.system} {system.release} {system.machine}",
+        "cores": len(cores()),
+        "python": platform.python_version(),
+        "tai16": version("tai16"),
+    } | ({"cluster": cluster} if cluster else {})
+
+
+def _named_by_spec(entrant: Entrant) -> list[Path]:
+    spec, folder = entrant.spec, entrant.cwd or Path()
+    if spec is None or not entrant.is_outside:
+        return []
+    if spec.kind == "py":
+        where, _ = split_target(spec.argument)
+        module = where.replace(".", "/")
+        words = [where] if is_file(where) else [f"{module}.py", f"{module}/__init__.py"]
+        return [folder / word for word in words]
+    words = command_of(spec)
+    # Unlike `Path.is_file`, this bears with a word that is too long to be a name.
+    if named := [folder / word for word in words if isfile(folder / word)]:  # noqa: PTH113
+        return named
+    return [Path(found) for found in map(shutil.which, words[:1]) if found]
+
+
+def _listed(entrant: Entrant) -> Iterator[Path]:
+    for name in entrant.files:
+        path = (entrant.cwd or Path()) / name
+        yield path
+        yield from (each for each in sorted(path.rglob("*")) if "__pycache__" not in each.parts)
+
+
+def _hashes(paths: Iterable[Path]) -> dict[str, str]:
+    return {str(path.absolute()): _sha256(path) for path in paths if path.is_file()}
+
+
+def _sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except PermissionError:
+        return "unreadable"

@@ -1,0 +1,96 @@
+"""Going on with a run that was cut short."""
+
+import json
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import partial
+from os import PathLike
+
+from table.arena.audit import files_now, host, seed_hash
+from table.arena.backlog import fixtures_in_all, fixtures_left
+from table.arena.entrants import Bots, Entrant, enter
+from table.arena.runfile import RunFile, RunFileError
+from table.arena.runner import Announce, Progress, Venue, is_finished, play_missing, sequential_test
+from table.arena.seating import launch_command
+from table.arena.settings import MatchSettings
+from table.arena.standings import MatchResult, standings
+from table.loops import run_blocking
+from table.problems import one_line
+
+
+def resume_run(
+    path: str | PathLike[str],
+    bots: Bots = (),
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    accept_changes: bool = False,
+    progress: Progress | None = None,
+    announce: Announce = lambda line: None,
+) -> MatchResult:
+    """Play the hands that a match or tournament lacks. This starts the commands stored in it.
+
+    Python objects are not stored: pass them again as `bots`, under the same names.
+    `announce` is called with each line of `outlook` before anything starts, then with rulings.
+    """
+    jobs = MatchSettings(jobs=jobs).jobs
+    with RunFile.open(path) as run:
+        if is_finished(run, test := sequential_test(run)):
+            return standings(run, test)
+    with RunFile.reopen(path) as run:
+        entrants = _entrants(run, bots)
+        changes = _changed_files(run, entrants)
+        if changes and not accept_changes:
+            raise RunFileError(f"{changes[0]}: put it back, or resume with --accept-changes")
+        for line in outlook(run, bots):
+            announce(line)
+        note = "; ".join(["resumed", *(f"accepted: {change}" for change in changes)])
+        files = [files_now(*each) for each in zip(run.players, entrants, strict=True)]
+        run.add_sitting(host(cluster), note, files)
+        venue = Venue(jobs or run.settings.jobs, cluster, None, progress, announce)
+        return run_blocking(partial(play_missing, run, entrants, venue), virtual=False)
+
+
+def outlook(run: RunFile, bots: Bots = ()) -> Iterator[str]:
+    """What resuming would do, in lines for people. It starts nothing, and keeps the seed secret."""
+    entrants = _entrants(run, bots)
+    unit = "games" if run.settings.games else "hands"
+    yield f"To play: {fixtures_left(run)} of {fixtures_in_all(run)} {unit}"
+    if run.event is not None:
+        yield f"SHA-256 of the seed: {seed_hash(run.settings.seed)}"
+    for entrant in entrants:
+        if entrant.has_process:
+            variables = [f"{name}={value}" for name, value in entrant.env.items()]
+            command = shlex.join([*variables, *launch_command(entrant)])
+            yield f"{entrant.name} starts in {entrant.cwd or '.'}: {command}"
+        elif entrant.is_outside:
+            yield f"{entrant.name} is loaded from {entrant.cwd or '.'}: {entrant.bot}"
+    yield from _changed_files(run, entrants)
+
+
+def _entrants(run: RunFile, bots: Bots) -> list[Entrant]:
+    objects = {entrant.name: entrant.bot for entrant in enter(bots) if entrant.spec is None}
+    entrants = []
+    for name, spec, options, _ in run.players:
+        if spec is None and name not in objects:
+            raise RunFileError(
+                f"{name} was a Python object: pass it again to table.resume_run, under that name"
+            )
+        try:
+            entrants.append(Entrant(bot=spec or objects[name], name=name, **json.loads(options)))
+        except (TypeError, ValueError) as error:
+            raise RunFileError(f"{run.path} is damaged at {name}: {one_line(error)}") from None
+    return entrants
+
+
+def _changed_files(run: RunFile, entrants: Sequence[Entrant]) -> list[str]:
+    changes = []
+    for player, entrant in zip(run.players, entrants, strict=True):
+        then, now = json.loads(player.files), files_now(player, entrant)
+        changes += [
+            f"{path} of {player.name} has changed"
+            f" (SHA-256 {then.get(path, 'none')}, now {now.get(path, 'none')})"
+            for path in then | now
+            if then.get(path) != now.get(path)
+        ]
+    return changes

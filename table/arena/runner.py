@@ -1,0 +1,155 @@
+"""Plays whatever a run's file lacks. Starting a run and resuming one are the same work."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from seats.links.program_seat import StartError
+from table.arena import rulings
+from table.arena.backlog import backlog, fixtures_in_all, fixtures_left, fixtures_of
+from table.arena.batch import Batch, play_batch
+from table.arena.entrants import Entrant
+from table.arena.runfile import Ruling, RunFile
+from table.arena.seating import Folders, cores, cores_needed
+from table.arena.sprt import Sprt
+from table.arena.standings import MatchResult, standings
+from table.arena.stored import HandRows
+from table.loops import on_virtual_clock
+
+Progress = Callable[[int, int], None]
+Announce = Callable[[str], None]
+
+_HANDS_WORTH_A_PROCESS = 400
+_HANDS_WORTH_PROGRAMS = 24
+_HANDS_IN_A_GAME = 25
+
+
+class Venue(NamedTuple):
+    """Where play takes place and who is told of it. None of this changes a result."""
+
+    jobs: int | None = None
+    cluster: str | None = None
+    transcripts: Path | None = None
+    progress: Progress | None = None
+    announce: Announce = lambda line: None
+
+
+class _DecidedError(Exception):
+    """The sequential test needs no more hands."""
+
+
+def sequential_test(run: RunFile) -> Sprt | None:
+    return run.settings.sprt and Sprt(run, run.settings.sprt)
+
+
+def is_finished(run: RunFile, test: Sprt | None = None) -> bool:
+    """A `test` that is passed in is brought up to date."""
+    test = test or sequential_test(run)
+    if test and test.update():
+        return True
+    if fixtures_left(run):
+        return False
+    faults = rulings.FaultCount(run)
+    return not any(faults.after(match) for match in range(1, len(run.matches) + 1))
+
+
+async def play_missing(run: RunFile, entrants: Sequence[Entrant], venue: Venue) -> MatchResult:
+    """Cancelling leaves no task or process behind, and keeps every finished hand."""
+    if (venue.jobs or 1) > 1 and any(entrant.address[1] for entrant in entrants):
+        raise ValueError("a bot that listens on a fixed port can play at only one table at once")
+    runner = _Runner(run, entrants, venue)
+    with suppress(_DecidedError):
+        await runner.play()
+    return standings(run, runner.test)
+
+
+class _Runner:
+    def __init__(self, run: RunFile, entrants: Sequence[Entrant], venue: Venue) -> None:
+        self._run, self._entrants, self._venue = run, entrants, venue
+        stderr = run.path and run.path.absolute().with_name(f"{run.path.name}-stderr")
+        self._folders = Folders(stderr, venue.transcripts)
+        self._total = fixtures_in_all(run)
+        self._done = self._total - fixtures_left(run)
+        self.test = sequential_test(run)
+
+    async def play(self) -> None:
+        self._stop_if_decided()
+        async for ruling in rulings.check_entrants(self._run, self._entrants):
+            self._rule(ruling)
+        faults = rulings.FaultCount(self._run)
+        for match in range(1, len(self._run.matches) + 1):
+            for numbers in self._passes(match):
+                await self._play_pass(match, numbers)
+            for ruling in faults.after(match):
+                self._rule(ruling)
+
+    def _rule(self, ruling: Ruling) -> None:
+        self._run.add_ruling(ruling)
+        self._venue.announce(rulings.wording(self._run, ruling))
+
+    def _passes(self, match: int) -> list[range]:
+        """A pass has one play of each wall, and fresh processes, so none sees a wall twice."""
+        run, numbers = self._run, fixtures_of(self._run, match)
+        seated = [self._entrants[player] for player in run.matches[match - 1]]
+        if run.event is not None and run.settings.fair and any(e.is_outside for e in seated):
+            return [numbers[play::4] for play in range(4)]
+        return [numbers]
+
+    async def _play_pass(self, match: int, numbers: range) -> None:
+        run, players = self._run, self._run.matches[match - 1]
+        while (due := backlog(run, numbers)).size:
+            seated = rulings.line_up(run, match, self._entrants)
+            batch = Batch(
+                run.settings.for_players([entrant.name for entrant in seated]), seated,
+                due.gaps or due.rest, 1, self._folders, match, players, due.begun,
+            )  # fmt: skip
+            try:
+                await self._play_batch(batch)
+            except StartError as error:
+                if run.event is None:
+                    raise
+                player = players[[entrant.name for entrant in seated].index(error.player)]
+                self._rule(Ruling(player, match, "forfeit", str(error)))
+
+    async def _play_batch(self, batch: Batch) -> None:
+        if self._venue.cluster:
+            from table.arena.cluster import play_on_cluster
+
+            await play_on_cluster([batch], self._deliver, self._venue.cluster)
+        elif (jobs := min(self._venue.jobs or _jobs_that_pay(batch), len(batch.numbers))) > 1:
+            from table.arena.workers import play_in_workers
+
+            shares = [
+                batch._replace(numbers=batch.numbers[job::jobs], table=job + 1)
+                for job in range(jobs)
+            ]
+            await play_in_workers(shares, self._deliver)
+        elif batch.settings.clock == "virtual":
+            await on_virtual_clock(partial(play_batch, batch, self._deliver))
+        else:
+            await play_batch(batch, self._deliver)
+
+    def _deliver(self, hand: HandRows, ends_fixture: bool) -> None:
+        self._run.add(hand)
+        if ends_fixture:
+            self._done += 1
+            if self._venue.progress:
+                self._venue.progress(self._done, self._total)
+            self._stop_if_decided()
+
+    def _stop_if_decided(self) -> None:
+        if self.test and self.test.update():
+            raise _DecidedError
+
+
+def _jobs_that_pay(batch: Batch) -> int:
+    entrants = batch.entrants
+    # The caller expects its own objects to play, not copies of them in other processes.
+    if any(e.spec is None or e.in_process or e.address[1] for e in entrants):
+        return 1
+    hands = len(batch.numbers) * (_HANDS_IN_A_GAME if batch.settings.games else 1)
+    has_programs = any(entrant.has_process for entrant in entrants)
+    worth = _HANDS_WORTH_PROGRAMS if has_programs else _HANDS_WORTH_A_PROCESS
+    return max(min(len(cores()) // cores_needed(entrants), hands // worth), 1)

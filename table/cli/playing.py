@@ -1,0 +1,47 @@
+"""What ``match``, ``tournament`` and ``resume`` share."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from time import strftime
+from typing import Annotated
+
+from table.cli.flags import flag
+from table.cli.output import FAILED_CHECK, INTERRUPTED, fail
+from table.problems import printable
+
+Out = Annotated[Path | None, flag("RUN.db", "Where to save the run. [default: in runs/]")]
+Cluster = Annotated[str | None, flag("ADDRESS", "Play on the Dask scheduler at this address.")]
+
+
+def fresh_path(kind: str) -> Path:
+    stem = strftime(f"{kind}-%Y%m%d-%H%M%S")
+    paths = (Path("runs", f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def announce(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+@contextmanager
+def resumable(path: Path) -> Iterator[None]:
+    """If the run is cut short, say how to go on."""
+    from table.arena.runfile import WriteError
+
+    def way_on() -> str:
+        if not path.exists():
+            return ""
+        return (
+            f"; the finished hands are kept, so go on with: tai16 resume {shlex.quote(str(path))}"
+        )
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        fail(f"interrupted{way_on()}", INTERRUPTED)
+    except (ChildProcessError, WriteError) as error:
+        fail(f"{error}{way_on()}", FAILED_CHECK)

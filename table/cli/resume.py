@@ -1,0 +1,54 @@
+"""``tai16 resume``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from table.cli import flags
+from table.cli.output import JsonFlag, print_json, progress_bar
+from table.cli.playing import Cluster, announce, resumable
+from table.cli.report import Adjust
+from table.cli.tournament import print_results
+from table.problems import printable
+
+
+def resume(
+    path: Annotated[Path, typer.Argument(metavar="RUN.db", help="A match or a tournament.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the commands that it would start, and stop.")
+    ] = False,
+    accept_changes: Annotated[
+        bool,
+        typer.Option(
+            "--accept-changes", help="Go on though an entrant's files differ. The run records it."
+        ),
+    ] = False,
+    jobs: Annotated[
+        int | None, flags.flag("N", "Processes to play on. [default: as before]")
+    ] = None,
+    cluster: Cluster = None,
+    adjust: Adjust = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play the hands that a run lacks."""
+    from table.arena.resume import outlook, resume_run
+    from table.arena.runfile import RunFile
+    from table.arena.runner import is_finished
+    from table.arena.settings import MatchSettings
+
+    flags.settings_from_flags(MatchSettings, jobs=jobs)
+    if dry_run:
+        with RunFile.open(path) as run:
+            lines = ["The run is finished."] if is_finished(run) else list(outlook(run))
+        if as_json:
+            print_json({"outlook": lines})
+        else:
+            print(*map(printable, lines), sep="\n")
+        return
+    with resumable(path), progress_bar("played") as progress:
+        result = resume_run(
+                path, jobs=jobs, cluster=cluster, accept_changes=accept_changes,
+                progress=progress, announce=announce,
+            )  # fmt: skip
+    print_results(path, result, adjust=adjust, as_json=as_json)

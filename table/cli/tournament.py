@@ -1,0 +1,59 @@
+"""``tai16 tournament``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli import flags
+from table.cli.output import JsonFlag, print_json, progress_bar
+from table.cli.playing import Cluster, Out, announce, fresh_path, resumable
+from table.cli.report import Adjust, print_report, read_report
+from table.cli.sprt_flags import print_sprt
+from table.problems import printable
+
+if TYPE_CHECKING:
+    from table.arena.standings import MatchResult
+
+
+def tournament(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE.toml", help="The entrants, rules, times and schedule.")
+    ],
+    hands: Annotated[int | None, flags.flag("N", "Hands a match. [default: the file's]")] = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    adjust: Adjust = True,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play a tournament."""
+    from table.arena.settings import MatchSettings
+    from table.arena.tournament import run_tournament
+
+    given = flags.settings_from_flags(MatchSettings, hands=hands, seed=seed, jobs=jobs, fair=False)
+    changes = given.model_dump(include=given.model_fields_set - {"fair"})
+    path = out or fresh_path("tournament")
+    with resumable(path), progress_bar("played") as progress:
+        result = run_tournament(
+            file, out=path, cluster=cluster, progress=progress, announce=announce, **changes
+        )
+    print_results(path, result, adjust=adjust, as_json=as_json)
+
+
+def print_results(path: Path, result: MatchResult, *, adjust: bool, as_json: bool) -> None:
+    from table.arena.standings import TIE_BREAKS
+
+    report = read_report([path], adjust=adjust)
+    if as_json:
+        print_json(result.as_json() | report.as_json())
+        return
+    print_report(report)
+    if result.sprt:
+        print_sprt(result.sprt)
+    print(TIE_BREAKS)
+    if (stderr := Path(f"{path}-stderr")).is_dir():
+        print(printable(f"What the bots wrote to stderr is in {stderr}"))
