@@ -191,6 +191,8 @@ class Desk:
     def _take_answer(self, line: Line, answer: Answer) -> None:
         ticket = line.latest
         if ticket is None or answer.request_id != ticket.id:
+            if ticket:
+                ticket.wrong_id = answer.request_id
             self._note_stray(line, answer, "stale")
             return
         if ticket.answered is not None:
@@ -270,7 +272,10 @@ class Desk:
         self._settle(ticket)
         ticket.line.clock.run_out()
         allowed = (ticket.deadline - ticket.asked) / SECOND
-        self._fault(ticket.line, "timeout", ticket.deadline, f"no answer within {allowed:g} s")
+        detail = f"no answer within {allowed:g} s"
+        if ticket.wrong_id is not None and ticket.answered is None:
+            detail += f" to request {ticket.id}; it answered {ticket.wrong_id} instead"
+        self._fault(ticket.line, "timeout", ticket.deadline, detail)
 
     def _fault(self, line: Line, kind: FaultKind, stamp: int, detail: str) -> None:
         self.faults.charge(line, kind, self.step, self._since_deal(stamp), detail)

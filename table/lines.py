@@ -60,6 +60,7 @@ class Ticket:
     action: Action | None = None
     """The answer, if it was legal and in time."""
     copies: tuple[int, ...] = ()
+    wrong_id: int | None = None
     closed: int = 0
     filed: bool = False
     """Its hand's timeline is written, so nothing more can be added to it."""

@@ -6,7 +6,7 @@ from concurrent.futures import wait
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from inspect import iscoroutinefunction, ismodule
 from pathlib import Path
 from types import ModuleType
@@ -43,13 +43,22 @@ def load_bot(target: str, cwd: Path = Path()) -> Bot:
 
 def _load_file(path: Path) -> ModuleType:
     path = path.absolute()
-    # Under a name of its own, so that a file such as random.py hides nothing.
-    spec = spec_from_file_location(f"_bot_{path.stem}", path)
+    # By its own name where that hides nothing, so that a process pool can import it again.
+    is_free = path.stem.isidentifier() and path.stem not in sys.modules and not find_spec(path.stem)
+    spec = spec_from_file_location(path.stem if is_free else f"_bot_{path.stem}", path)
     if spec is None or spec.loader is None:
         raise ValueError(f"{path} is not a Python file")
     sys.path.append(str(path.parent))
     module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except (ImportError, AttributeError) as error:
+        for name in ("rules", "seats", "table"):
+            if f"'{name}" in str(error) and path.with_name(f"{name}.py").exists():
+                raise ImportError(
+                    f"tai16's package {name} hides your {name}.py: rename it"
+                ) from None
+        raise
     return module
 
 

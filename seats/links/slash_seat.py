@@ -35,7 +35,7 @@ class SlashSeat(ProgramSeat):
     hears_events = tracks_copies = cannot_recover = one_question_at_a_time = True
     hears_verdicts = False
 
-    _question = ""
+    _question = _last_reply = ""
     _exits_after_hand: bool | None = None
     """Its habit, once known."""
     _is_leaving = _may_still_leave = False
@@ -125,8 +125,12 @@ class SlashSeat(ProgramSeat):
             try:
                 action, pieces = read_answer(command, words, self._question, self.open.view)
             except ValueError as error:
-                self.reply(None, text, flaw=f"{text[:_SHOWN]!r}: {error}")
+                if text == self._last_reply:
+                    self.reply(self.open.id - 1, text)  # a repeat, overtaken by this question
+                else:
+                    self.reply(None, text, flaw=f"{text[:_SHOWN]!r}: {error}")
             else:
+                self._last_reply = text
                 self.reply(None, action, tuple(copy for _, copy in pieces))
 
     def _say(self, *words: object) -> None:

@@ -7,16 +7,17 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from rules import Action, Game, Rules, Seat, View
-from rules.actions import WIN
+from rules.actions import WIN, ActionKind
 from rules.chairs import SEATS
 from rules.record import Move
 from seats import Bot
 from seats.actor import SeatActor
 from seats.bot_seat import BotSeat
 from seats.links.program_seat import StartError
+from seats.links.slash_words import QUESTIONS
 from seats.messages import HandStart, Request
 from seats.stamps import SECOND
 from table.arena.bot_check_deals import Deal, deals
@@ -30,6 +31,7 @@ from table.settings import TimeControl
 from table.timeline import PlayedHand
 from table.wiring import open_table
 
+_ANSWERS = {*get_args(ActionKind), *(f"/{word}" for word in (*QUESTIONS.values(), "pass"))}
 _START_UP = "start-up"
 _MOST_FAILURES = 3
 _STDERR_KEPT = 4096
@@ -231,11 +233,14 @@ def _judge(deal: Deal, played: PlayedHand, point: int | None) -> Step:
     slowest = max(
         ((e.answered - e.asked) / SECOND for e in own if e.answered is not None), default=None
     )
-    strays = [stray.verdict for stray in timeline.strays if stray.seat is deal.seat]
-    note = f"; it also sent a {strays[0]} answer" if strays else ""
+    strays = [stray for stray in timeline.strays if stray.seat is deal.seat]
+    note = f"; it also sent a {strays[0].verdict} answer: {strays[0].said!r}" if strays else ""
     for fault in timeline.faults:
         if fault.seat is deal.seat:
             return Step(deal.name, "failed", f"{fault.kind}: {fault.detail}{note}", slowest)
+    if noise := [stray.said for stray in strays if stray.said.split(" ")[0] not in _ANSWERS]:
+        why = f"it wrote {noise[0]!r}, which would be illegal if a request were open: use stderr"
+        return Step(deal.name, "failed", why, slowest)
     if point is None:
         return Step(deal.name, "skipped", f"it declined {deal.needs}, which this needs", slowest)
     answers = ", ".join(str(exchange.said) for exchange in own if exchange.step == point)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from seats.links.python_bots import load_bot
 from table import Entrant, RunFile, run_match
 
 # Its choices hang on its seed, its view and all that it has heard.
@@ -110,3 +111,24 @@ def test_a_wrong_target_is_named(tmp_path, target, reason):
     (tmp_path / "mine.py").write_text("class Idle: pass")
     with pytest.raises(ValueError, match=reason):
         play(Entrant(bot=f"py:{target}", in_process=True), "run.db")
+
+
+def test_a_neighbour_that_our_package_hides_is_named(tmp_path):
+    (tmp_path / "table.py").write_text("SIZE = 4")
+    (tmp_path / "hidden_neighbour.py").write_text("from table import SIZE")
+    with pytest.raises(ImportError, match=r"hides your table\.py"):
+        load_bot("hidden_neighbour.py:Mine", tmp_path)
+
+
+def test_a_bot_can_use_a_process_pool(tmp_path):
+    (tmp_path / "pooled.py").write_text(
+        "import multiprocessing\n"
+        "def last(legal): return legal[-1]\n"
+        "class Pooled:\n"
+        "    def __init__(self):\n"
+        "        with multiprocessing.get_context('spawn').Pool(1) as pool:\n"
+        "            pool.apply_async(last, ['ab']).get(30)\n"
+        "    def act(self, request): return last(request.view.legal)\n"
+    )
+    result = run_match([f"py:{tmp_path}/pooled.py:Pooled", *["dummy"] * 3], hands=1, fair=False)
+    assert result.players[0].first_fault is None

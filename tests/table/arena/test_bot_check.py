@@ -133,3 +133,12 @@ def test_an_olympiad_program_gets_its_rules_and_true_ids(tmp_path):
     checklist = check_bot(program(tmp_path, OLYMPIAD_PROGRAM, "slash"))
     assert checklist.passed
     assert having("skipped", checklist) == ["added kong", "robbing a kong", "flowers"]
+
+
+def test_a_debug_line_after_each_answer_fails(tmp_path):
+    noisy = LINES_BOT.replace(
+        "flush=True)", "'\\ndone' * (message['type'] != 'hello'), flush=True)"
+    )
+    assert noisy != LINES_BOT
+    checklist = check_bot(program(tmp_path, noisy))
+    assert "'done'" in next(step for step in checklist.steps if step.status == "failed").detail
