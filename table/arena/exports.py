@@ -48,7 +48,7 @@ def _row(hand: SavedHand) -> tuple[object, ...]:
     setup = hand.record.setup
     return (
         hand.game, hand.number, hand.sample, setup.round_wind, setup.dealer, setup.streak,
-        *map(_as_text, hand.players or ("",) * len(SEATS)), *payments,
+        *map(as_text, hand.players or ("",) * len(SEATS)), *payments,
         "; ".join(win.seat.name for win in wins),
         "; ".join("self" if win.hand.self_drawn else win.payers[0].name for win in wins),
         "; ".join(str(win.score.total) for win in wins),
@@ -56,7 +56,7 @@ def _row(hand: SavedHand) -> tuple[object, ...]:
     )  # fmt: skip
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
     name = printable(name)
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@＝＋－＠")) else name

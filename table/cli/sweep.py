@@ -29,8 +29,8 @@ from table.cli.output import (
 from table.problems import printable
 
 if TYPE_CHECKING:
+    from table.intervals import Estimate
     from table.lab.sweep import Row, Setting
-    from table.lab.sweep_intervals import Estimate
 
 MOST_SETTINGS = 500
 DEFAULT_THINK = "lognormal:1,0.5"

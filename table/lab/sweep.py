@@ -10,7 +10,7 @@ from table.arena.entrants import Entrant, enter
 from table.arena.paces import paces
 from table.arena.seating import fit_table
 from table.arena.settings import MatchSettings
-from table.lab.sweep_intervals import Estimate, frequency, mean, share
+from table.intervals import Estimate, frequency, mean, share
 from table.lab.sweep_trials import Tally, Trial, play_trials
 from table.pool import over_hands
 from table.settings import FaultPolicy, TimeControl, WindowPolicy

@@ -1,0 +1,47 @@
+"""One pass over the hands of a run, spread over processes if they are many."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from table.arena.runfile import RunFile, RunFileError
+from table.arena.statistics.tally import Tally
+from table.arena.stored import from_row
+from table.pool import over_hands
+from table.problems import one_line
+
+_HANDS_A_TASK = 250
+_HANDS_WORTH_PROCESSES = 2000
+
+
+def tallies(run: RunFile, last_row: int, *, with_luck: bool, jobs: int | None) -> Iterator[Tally]:
+    """The hands up to `last_row` of the file. A writer adds only later ones."""
+    if run.path is None or jobs == 1 or (jobs is None and last_row < _HANDS_WORTH_PROCESSES):
+        return over_hands(partial(_tally, run, with_luck), last_row, _HANDS_A_TASK, 1)
+    return over_hands(partial(_tally_file, run.path, with_luck), last_row, _HANDS_A_TASK, jobs)
+
+
+def _tally_file(path: Path, with_luck: bool, rows: range) -> Tally:
+    with RunFile.open(path) as run:
+        return _tally(run, with_luck, rows)
+
+
+def _tally(run: RunFile, with_luck: bool, rows: range) -> Tally:
+    seating = "SELECT player FROM seats WHERE game = ? AND number = ? ORDER BY seat"
+    # Fetched at once, so that the file is not held while the hands are played again.
+    stored = list(run.query("SELECT * FROM hands WHERE rowid BETWEEN ? AND ?", rows[0], rows[-1]))
+    tally = Tally()
+    # The value function's matrices are too small for threads to pay.
+    with threadpool_limits(1, user_api="blas"):
+        for row in stored:
+            players = tuple(player for (player,) in run.query(seating, *row[:2]))
+            try:
+                if len(players) != 4 or not set(players) <= set(range(len(run.players))):
+                    raise ValueError("its four players are not known")
+                tally.add(from_row(row, players, run.settings.rules), with_luck=with_luck)
+            except ValueError as error:
+                where = f"{f'game {row[0]}, ' if row[0] else ''}hand {row[1]}"
+                raise RunFileError(f"{run.path} is damaged at {where}: {one_line(error)}") from None
+    return tally

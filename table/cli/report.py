@@ -1,0 +1,170 @@
+"""``tai16 report``."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count, pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from table.cli.flags import flag
+from table.cli.output import (
+    INTERRUPTED,
+    JsonFlag,
+    complain,
+    fail,
+    print_json,
+    print_table,
+    progress_bar,
+)
+from table.problems import printable
+
+if TYPE_CHECKING:
+    from table.arena.report import Report
+    from table.intervals import Mean
+
+Adjust = Annotated[bool, typer.Option(help="Also give the scores without the luck.")]
+
+_MOST_COLUMNS = 8
+_MOST_MATCHES = 40
+
+
+def report(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="RUN.db...", help="Players are matched by name.")
+    ],
+    html: Annotated[
+        Path | None, flag("PATH", "Where to write the page. [default: beside the run]")
+    ] = None,
+    csv: Annotated[Path | None, flag("PATH", "Also write a row a player there.")] = None,
+    adjust: Adjust = True,
+    jobs: Annotated[int | None, flag("J", "Processes. [default: as many as pay]")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print the standings of one run or several, and write them as a page."""
+    from table.arena.report_page import MARK, page
+    from table.arena.report_text import CSV_MARK, write_csv
+    from table.arena.runfile import RunFile
+
+    if jobs is not None and not 1 <= jobs <= 256:
+        fail(f"--jobs: {jobs} is not from 1 to 256")
+    for run in runs:
+        RunFile.open(run).close()
+    html = html or _beside(runs, MARK)
+    if csv and csv.resolve() == html.resolve():
+        fail("--html and --csv name the same file")
+    for path, mark in (html, MARK), (csv, CSV_MARK):
+        if path and not _is_free(path, mark):
+            fail(f"{path} exists and is not a tai16 report, so it is not overwritten")
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+    result = read_report(runs, adjust=adjust, jobs=jobs)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        print_report(result)
+    html.write_text(page(result), "utf-8", newline="")
+    if csv:
+        # Without a byte order mark, Excel misreads Chinese.
+        with csv.open("w", encoding="utf-8-sig", newline="") as file:
+            write_csv(result, file)
+    (complain if as_json else print)(printable(f"The page is {html}"))
+
+
+def read_report(runs: Sequence[Path], *, adjust: bool = True, jobs: int | None = None) -> Report:
+    """With progress on stderr."""
+    from table.arena.report import report
+
+    if adjust:
+        complain("taking the luck out; the first time, this compiles for some 15 s")
+    try:
+        with progress_bar("hands read") as progress:
+            return report(runs, adjust=adjust, jobs=jobs, progress=progress)
+    except KeyboardInterrupt:
+        fail("interrupted", INTERRUPTED)
+
+
+def print_report(result: Report) -> None:
+    _print_standings(result)
+    _print_chances(result)
+    if 1 < len(result.matches) <= _MOST_MATCHES and len(result.players) <= _MOST_COLUMNS:
+        _print_matches(result)
+    print()
+    for line in _notes(result):
+        print(printable(line))
+
+
+def _beside(runs: Sequence[Path], mark: str) -> Path:
+    """The first free name, so that a page of the user's own is left alone."""
+    stem = runs[0].stem + (f"+{len(runs) - 1}" if len(runs) > 1 else "")
+    paths = (runs[0].with_name(f"{stem}{f'-{n}' if n > 1 else ''}.html") for n in count(1))
+    return next(path for path in paths if _is_free(path, mark))
+
+
+def _is_free(path: Path, mark: str) -> bool:
+    if not path.is_file():
+        return not path.exists()
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(len(mark)) in ("", mark)
+
+
+def _print_standings(result: Report) -> None:
+    from table.arena.report_text import figure
+
+    def with_reach(mean: Mean, style: str = "+,.0f") -> str:
+        if mean.value is None or mean.high is None:
+            return figure(mean.value, style)
+        return f"{figure(mean.value, style)} ± {mean.high - mean.value:,.0f}"
+
+    headings = ["Player", "Hands", "Score", "A hand", *["Adjusted"] * result.adjusted, "Rating"]
+    rows = []
+    for totals, own in (result.players[place] for place in result.order):
+        rates = (own.rates["win"], own.rates["deal_in"])
+        rows.append([
+            totals.name, f"{own.hands:,}", f"{totals.score:+,}", with_reach(own.points),
+            *[with_reach(own.adjusted)] * result.adjusted, with_reach(own.rating, ".0f"),
+            *(figure(rate.value if rate else None, ".1%") for rate in rates),
+            *map(str, (totals.timeouts, totals.illegal, totals.crashes)),
+        ])  # fmt: skip
+    print_table([*headings, "Won", "Dealt in", "Timeouts", "Illegal", "Crashes"], rows)
+
+
+def _print_chances(result: Report) -> None:
+    from table.arena.report_text import chance
+
+    leads, names = result.leads(), result.names
+    rows = [
+        [f"{names[one]} over {names[other]}", chance(leads[one, other].chance)]
+        for one, other in pairwise(result.order)
+        if (one, other) in leads
+    ]
+    if rows:
+        print()
+        print_table(["Stronger?", "Chance"], rows)
+
+
+def _print_matches(result: Report) -> None:
+    names = [result.names[place] for place in result.order]
+    rows = []
+    for run, number, hands, players in result.matches:
+        scores = {player.name: f"{player.score:+,}" for player in players}
+        label = f"{result.runs[run].path}, {number}" if len(result.runs) > 1 else str(number)
+        rows.append([label, f"{hands:,}", *(scores.get(name, "-") for name in names)])
+    print()
+    print_table(["Match", "Hands", *names], rows)
+
+
+def _notes(result: Report) -> list[str]:
+    notes = [
+        f"First fault of {p.name}: {p.first_fault}" for p, _ in result.players if p.first_fault
+    ]
+    notes += [ruling["text"] for run in result.runs for ruling in run.rulings]
+    if result.rating_groups > 1:
+        notes.append(f"Ratings compare only within each of {result.rating_groups} groups that met")
+    notes.append(f"{result.hands:,} hands, {result.draws:,} drawn; ± is a 95% interval")
+    for run in result.runs:
+        seed = f"SHA-256 of the seed {run.seed_sha256}" if run.seed is None else f"seed {run.seed}"
+        notes.append(f"{run.path}: {'' if run.finished else 'unfinished, '}{seed}")
+    return notes
