@@ -39,12 +39,11 @@ class Tournament(NamedTuple):
 
 
 def _as_table(entrant: object) -> object:
-    if isinstance(entrant, str):
-        return {"bot": entrant}
-    for key in entrant if isinstance(entrant, dict) else ():
+    keys = entrant if isinstance(entrant, dict) else {"bot": entrant}
+    for key in keys:
         if key in _File.model_fields and key not in Entrant.model_fields:
             raise ValueError(f"{key} is for the whole event, so it belongs above [[entrants]]")
-    return entrant
+    return keys
 
 
 class _File(MatchSettings, Event):

@@ -1,0 +1,24 @@
+import pytest
+
+from table.arena.standings import Standing, ranking
+
+USUAL = Standing("a", 800, 2, 0, 1, 0, None, hands=8)
+
+
+@pytest.mark.parametrize(
+    "worse",
+    [
+        {"score": 9000, "disqualified": True},
+        {"score": 1000, "hands": 12, "wins": 12},
+        {"forfeits": 1, "illegal": 0},
+        {"crashes": 1, "wins": 8},
+        {"score": 1600, "hands": 16, "illegal": 2, "wins": 3},
+    ],
+)
+def test_each_tie_break_outweighs_the_next(worse):
+    assert ranking([USUAL._replace(**worse), USUAL]) == [1, 0]
+
+
+def test_equal_rates_leave_the_order_of_entry():
+    double = USUAL._replace(score=1600, wins=4, illegal=2, hands=16)
+    assert ranking([double, USUAL]) == ranking([USUAL, double]) == [0, 1]
