@@ -17,7 +17,7 @@ from seats.search.shapes import TABLES, change
 from table.arena.luck import model
 from table.arena.luck.estimate import WEIGHTS
 
-ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+ROUNDS = int(sys.argv[1]) if len(sys.argv) > 1 else 120
 HANDS_A_ROUND = 2000
 MOST_DRAWS = COPIES * KINDS - 4 * HAND_SIZE - DEAD_WALL
 HIDDEN = (128, 48)

@@ -12,4 +12,5 @@ Array = NDArray[Any]
 
 def kernel(function: F) -> F:
     """Compile on first use, and keep the result on disk. Other threads run meanwhile."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(F, jit(function))

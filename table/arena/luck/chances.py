@@ -8,6 +8,7 @@ from seats.search.shapes import HAND_FIELDS, change, spare_kinds
 from table.arena.luck.model import (
     CAREFUL,
     CARELESS,
+    FIELDS,
     HASTY,
     STYLE,
     describe,
@@ -40,7 +41,7 @@ def list_outcomes(
     # The same four hands could have been dealt to the seats in any rotation.
     for count in range(4):
         for seat in range(4):
-            trial[seat, :HAND_FIELDS] = table[(seat + count) % 4, :HAND_FIELDS]
+            _copy(table[(seat + count) % 4], trial[seat], HAND_FIELDS)
             summarise(t, trial, wall, seat)
         describe(trial, wall, changes[0, 1], live, rows[count])
         notes[count, 0], notes[count, 1] = (count == 0) - 0.25, changes[0, 1]
@@ -55,7 +56,8 @@ def list_outcomes(
             for other in range(KINDS):
                 if not wall[other]:
                     continue
-                trial[:] = table
+                for row in range(4):
+                    _copy(table[row], trial[row], FIELDS)
                 weight = (other == tile) - wall[other] / left
                 wall[other] -= 1
                 first = play_draw(t, trial, wall, seat, other, live, gains[count])
@@ -77,6 +79,13 @@ def list_outcomes(
         else:
             lay_meld(table[seat], tile, kind == CHI, kind != HIDDEN_KONG)
     return count
+
+
+@kernel
+def _copy(source: Array, target: Array, fields: int) -> None:
+    """Assigning a slice would take numba seconds to compile."""
+    for field in range(fields):
+        target[field] = source[field]
 
 
 @kernel

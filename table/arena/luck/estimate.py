@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from rules import Event, Game
 from rules.chairs import SEATS
@@ -16,6 +17,7 @@ from table.arena.luck import chances, model
 
 WEIGHTS = Path(__file__).with_name("value.npz")
 _TYPICAL_TAI = 2
+_BLAS = ThreadpoolController().select(user_api="blas")
 _MELDS = {"chi": chances.CHI, "pong": chances.PONG, "open_kong": chances.PONG}
 
 
@@ -36,7 +38,9 @@ def luck(positions: Sequence[Game]) -> list[float]:
     )
     weights, first = notes[:count].T
     in_tai = weights @ gains[:count]
-    values = value(rows[:count])
+    # On a busy machine, BLAS's threads make products this small five times slower.
+    with _BLAS.limit(limits=1):
+        values = value(rows[:count])
     for seat in SEATS:
         in_tai += np.roll((weights * (first == seat)) @ values, seat)
     points_a_tai = price(_TYPICAL_TAI, dealt.rules) / (2 + _TYPICAL_TAI)
