@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from rules import Game
 from rules.scoring.payments import price
 from seats.spec import BotSpec
-from table.arena.schedule import ENDLESS_STREAK, fixture, seat_full_game
+from table.arena.schedule import fixture, has_ended, seat_full_game
 from table.arena.stored import from_row
 from table.settings import Settings
 
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from table.arena.runfile import RunFile
 
 FEWEST_SAMPLES = 30
-_ORDINARY_TAI = 2
+_SURPRISE_TAI = 5
+"""Sets the `surprise` of `Evidence`. Less lets skewed samples break the error rates."""
 
 Verdict = Literal["H0", "H1", "undecided"]
 _Points = Annotated[float, Field(ge=-1e9, le=1e9)]
@@ -127,7 +128,7 @@ class Sprt:
     def __init__(self, run: RunFile, settings: SprtSettings) -> None:
         self._run, self._settings = run, settings
         self._challengers = _challengers(run)
-        self._evidence = Evidence(settings, max(price(_ORDINARY_TAI, run.settings.rules), 1))
+        self._evidence = Evidence(settings, max(price(_SURPRISE_TAI, run.settings.rules), 1))
         self._reader = self._read()
 
     def update(self) -> bool:
@@ -162,7 +163,7 @@ class Sprt:
         match = self._run.settings
         assert match.seed is not None
         game, _ = seat_full_game(match.rules, match.seed, fixture(number, fair=match.fair))
-        while not game.over and game.streak < ENDLESS_STREAK:
+        while not has_ended(game):
             while not (end := self._score(number, game.hands_played + 1, scores)):
                 yield
             game = game.after(end.result)
