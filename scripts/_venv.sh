@@ -19,7 +19,8 @@ pip_install() {
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null
 }
 
-# `base` is the package itself; any other name is a dependency group of pyproject.toml.
+# `base` is the package itself, and `extra-NAME` one of its extras. Any other name is a dependency
+# group of pyproject.toml.
 need() {
     [ -x "$venv/bin/python" ] || make_venv
     # The path counts too: an editable install points at one checkout.
@@ -31,6 +32,8 @@ need() {
         "$venv/bin/python" -m pip --version >/dev/null 2>&1 || "$venv/bin/python" -m ensurepip >&2
         if [ "$group" = base ]; then
             pip_install --editable "$root"
+        elif [ "${group#extra-}" != "$group" ]; then
+            pip_install --editable "${root}[${group#extra-}]"
         else
             pip_install 'pip>=25.1' # the first with --group
             pip_install --group "$root/pyproject.toml:$group"

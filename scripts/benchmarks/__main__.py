@@ -9,8 +9,19 @@ from importlib.metadata import version
 
 from scripts.benchmarks.report import HEADER
 
-COMPARISONS = ("headless", "shanten", "timed", "greedy", "virtual", "programs", "memory")
+COMPARISONS = (
+    "headless",
+    "shanten",
+    "timed",
+    "greedy",
+    "virtual",
+    "programs",
+    "memory",
+    "scale",
+    "reporting",
+)
 _LIBRARIES = ("trio", "riichienv", "xiangting", "jansou")
+_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
 
 def main() -> None:
@@ -25,22 +36,21 @@ def main() -> None:
         if name not in COMPARISONS:
             parser.exit(2, f"{name!r} is not a comparison: choose from {known}\n")
 
-    pinning = "pinned to one core" if _pin() else "not pinned to a core"
+    pinning = "pinned to one core but for `scale`" if _CORES else "not pinned to a core"
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     system = f"{platform.system()} {platform.machine()}"
     print(f"Python {platform.python_version()} on {system}, {pinning}; {libraries}.\n")
     print(HEADER, flush=True)
     for name in arguments.names or COMPARISONS:
+        _pin(one_core=name != "scale")
         for row in import_module(f"scripts.benchmarks.{name}").compare(arguments.quick):
             print(row.markdown(), flush=True)
 
 
-def _pin() -> bool:
-    """Keep this process and its children on one core, where the system can."""
-    if sys.platform != "linux":
-        return False
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    return True
+def _pin(one_core: bool) -> None:
+    """Keep this process and its children on one core or give them all, where the system can."""
+    if _CORES:
+        os.sched_setaffinity(0, {max(_CORES)} if one_core else _CORES)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ CONNECT_SECONDS = 5.0
 WORKER_SECONDS = 15.0
 """How long a cluster may be without workers."""
 
+_OUR_VERSION = version("tai16")
 _TASKS_A_WORKER = 2
 _FIRST_SIZE = 4
 _TASK_SECONDS = 1.0
@@ -105,9 +106,11 @@ async def _finished(futures: Sequence[Any]) -> list[Any]:
 async def _workers(client: Any, address: str) -> list[str]:
     """Their addresses, once there is one. Empty if none comes."""
     deadline = trio.current_time() + WORKER_SECONDS
-    while not (workers := await _ask(address, client.nthreads)) and trio.current_time() < deadline:
+    while True:
+        workers = await _ask(address, client.nthreads)
+        if workers or trio.current_time() > deadline:
+            return sorted(workers)
         await trio.sleep(10 * _POLL_SECONDS)
-    return sorted(workers)
 
 
 async def _ask(address: str, call: Callable[[], Any]) -> Any:
@@ -145,21 +148,25 @@ async def _connected(address: str) -> AsyncIterator[Any]:
 async def _check_workers(client: Any, address: str) -> None:
     if not await _workers(client, address):
         raise ValueError(f"the cluster at {address} has no workers: run `dask worker {address}`")
-    ours = version("tai16")
+
     found = await _ask(address, partial(client.run, version, "tai16", on_error="return"))
     for worker, theirs in found.items():
-        if theirs != ours and not isinstance(theirs, OSError):
+        if theirs != _OUR_VERSION and not isinstance(theirs, OSError):
             has = f"tai16 {theirs}" if isinstance(theirs, str) else "no tai16"
-            raise ValueError(f"the worker at {worker} has {has}: install tai16 {ours} there")
+            raise ValueError(
+                f"the worker at {worker} has {has}: install tai16 {_OUR_VERSION} there"
+            )
 
 
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
     """Its client logs a traceback for each failure, which we report in a line."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    levels = {logger: logger.level for logger in loggers}
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)
