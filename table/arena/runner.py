@@ -41,7 +41,7 @@ class _DecidedError(Exception):
 
 
 def sequential_test(run: RunFile) -> Sprt | None:
-    return run.settings.sprt and Sprt(run, run.settings.sprt)
+    return Sprt(run, run.settings.sprt) if run.settings.sprt else None
 
 
 def is_finished(run: RunFile, test: Sprt | None = None) -> bool:

@@ -85,7 +85,7 @@ def standings(run: RunFile, test: Sprt | None = None) -> MatchResult:
     players, by_match = _totals(run)
     return MatchResult(
         hands, int(draws), run.settings.seed, players, run.path, games, given_up,
-        tuple(why for (why,) in replays), by_match, test and test.result,
+        tuple(why for (why,) in replays), by_match, test.result if test else None,
     )  # fmt: skip
 
 

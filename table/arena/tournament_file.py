@@ -87,7 +87,7 @@ def _counted_from_one(field: str) -> str:
 
 def _arrange(file: _File, path: Path) -> Tournament:
     own = {name: getattr(file, name) for name in Event.model_fields}
-    event = Event(**own | {"title": file.title or path.stem})
+    event = Event.model_validate(own | {"title": file.title or path.stem})
     settings = MatchSettings(**{name: getattr(file, name) for name in MatchSettings.model_fields})
     settings = settings.rooted_at(path.parent)
     entrants = [entrant.rooted_at(path.parent) for entrant in enter(file.entrants)]

@@ -10,10 +10,13 @@ from table.cli.export import export
 from table.cli.match import match
 from table.cli.race import race
 from table.cli.replay import replay
+from table.cli.report import report
+from table.cli.resume import resume
 from table.cli.score import score
 from table.cli.soak import soak
 from table.cli.speak import speak
 from table.cli.sweep import sweep
+from table.cli.tournament import tournament
 
 app = typer.Typer(
     add_completion=False,
@@ -39,6 +42,9 @@ def tai16(
 
 
 app.command()(match)
+app.command()(tournament)
+app.command()(resume)
+app.command()(report)
 app.command()(check_bot)
 app.command()(replay)
 app.command()(export)

@@ -7,7 +7,8 @@ import threading
 import pytest
 
 from table import Entrant, MatchSettings
-from table.arena import match
+from table.arena import match, runner
+from table.arena.batch import Batch
 from table.cli.bot_options import entrants_from
 from tests.seats.links.processes import faulty, noted, on_linux, play, state, wait_for
 
@@ -102,10 +103,10 @@ def test_a_transcript_holds_the_exact_exchange(tmp_path):
     [(2, [1], 1), (4, [1], 2), (9, [1, 1, 1, 1], 1), (10, [1, 1, 1, 1], 2), (16, [4, 2], 2)],
 )
 def test_the_default_jobs_leave_a_core_for_each_process(monkeypatch, cores, cpus, jobs):
-    monkeypatch.setattr(match, "cores", lambda: list(range(cores)))
+    monkeypatch.setattr(runner, "cores", lambda: list(range(cores)))
     entrants = [Entrant(bot="exec:bot", cpus=count) for count in cpus]
     entrants += [Entrant(bot="greedy")] * (4 - len(cpus))
-    assert match._jobs(MatchSettings(), entrants, 100_000) == jobs
+    assert runner._jobs_that_pay(Batch(MatchSettings(), entrants, range(100_000))) == jobs
 
 
 def test_settings_go_to_the_bot_named_or_else_to_every_program():
