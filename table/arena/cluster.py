@@ -5,6 +5,7 @@ and nothing of the first try was delivered, so no hand comes twice.
 """
 
 import logging
+import math
 import pickle
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ import trio
 
 from table.arena.batch import Batch, Deliver
 from table.arena.cluster_task import Done, play_task
+from table.loops import lone_errors
 from table.problems import one_line
 
 CONNECT_SECONDS = 5.0
@@ -31,7 +33,8 @@ _FIRST_SIZE = 4
 _TASK_SECONDS = 1.0
 _TASK_SECONDS_WITH_PROGRAMS = 30.0
 """Longer, as each task starts its programs afresh."""
-_POLL_SECONDS = 0.02
+_WATCH_SECONDS = 0.5
+"""Between looks at which workers there are."""
 
 
 async def play_on_cluster(batches: Sequence[Batch], deliver: Deliver, address: str) -> None:
@@ -40,26 +43,38 @@ async def play_on_cluster(batches: Sequence[Batch], deliver: Deliver, address: s
     Raises `ValueError` if the cluster cannot be used, and `ChildProcessError` if it fails later.
     """
     async with _connected(address) as client:
-        tasks = _Tasks(batches)
-        # Only one table at a time can listen on a fixed port.
-        one_table = any(entrant.address[1] for batch in batches for entrant in batch.entrants)
-        flying: dict[Any, Batch] = {}
-        while tasks or flying:
-            workers = await _workers(client, address)
-            if not workers:
-                raise ChildProcessError(f"the cluster at {address} has lost all its workers")
-            most = 1 if one_table else _TASKS_A_WORKER * len(workers)
-            while tasks and len(flying) < most:
-                task = tasks.cut(most)
-                submit = partial(
-                    client.submit, play_task, _packed(task), str(Path.cwd()), workers, pure=False
-                )
-                flying[await _ask(address, submit)] = task
-            for future in await _finished(list(flying)):
-                done: Done = await _ask(address, future.result)
-                task = flying.pop(future)
-                tasks.fit_size(task, done.seconds)
-                done.hand_over(task.folders, deliver)
+        with lone_errors():
+            async with trio.open_nursery() as nursery:
+                await _play(client, address, batches, deliver, nursery)
+
+
+async def _play(
+    client: Any, address: str, batches: Sequence[Batch], deliver: Deliver, nursery: trio.Nursery
+) -> None:
+    send, finished = trio.open_memory_channel[tuple[Batch, Done]](math.inf)
+
+    async def await_result(task: Batch, future: Any) -> None:
+        send.send_nowait((task, await _ask(address, future.result)))
+
+    # Only one table at a time can listen on a fixed port.
+    one_table = any(entrant.address[1] for batch in batches for entrant in batch.entrants)
+    tasks, flying = _Tasks(batches), 0
+    while tasks or flying:
+        workers = await _workers(client, address)
+        if not workers:
+            raise ChildProcessError(f"the cluster at {address} has lost all its workers")
+        most = 1 if one_table else _TASKS_A_WORKER * len(workers)
+        while tasks and flying < most:
+            task = tasks.cut(most)
+            order = _packed(task), str(Path.cwd()), workers
+            future = await _ask(address, partial(client.submit, play_task, *order, pure=False))
+            nursery.start_soon(await_result, task, future)
+            flying += 1
+        with trio.move_on_after(_WATCH_SECONDS):
+            task, done = await finished.receive()
+            flying -= 1
+            tasks.fit_size(task, done.seconds)
+            done.hand_over(task.folders, deliver)
 
 
 class _Tasks:
@@ -95,14 +110,6 @@ def _packed(task: Batch) -> bytes:
         raise ValueError(f"a bot cannot be copied to the cluster: {error}") from None
 
 
-async def _finished(futures: Sequence[Any]) -> list[Any]:
-    """Empty after a second, so that the caller sees workers come and go."""
-    with trio.move_on_after(1):
-        while not any(future.done() for future in futures):  # noqa: ASYNC110 (not trio's futures)
-            await trio.sleep(_POLL_SECONDS)
-    return [future for future in futures if future.done()]
-
-
 async def _workers(client: Any, address: str) -> list[str]:
     """Their addresses, once there is one. Empty if none comes."""
     deadline = trio.current_time() + WORKER_SECONDS
@@ -110,12 +117,14 @@ async def _workers(client: Any, address: str) -> list[str]:
         workers = await _ask(address, client.nthreads)
         if workers or trio.current_time() > deadline:
             return sorted(workers)
-        await trio.sleep(10 * _POLL_SECONDS)
+        await trio.sleep(_WATCH_SECONDS)
 
 
 async def _ask(address: str, call: Callable[[], Any]) -> Any:
+    """A result can take for ever, so each call has a thread that nothing else waits for."""
     try:
-        return await trio.to_thread.run_sync(call)
+        own = trio.CapacityLimiter(1)
+        return await trio.to_thread.run_sync(call, abandon_on_cancel=True, limiter=own)
     # Dask's errors share no base, and a task's own arrive the same way.
     except Exception as error:
         why = f"{type(error).__name__}: {one_line(error)[:200]}"
