@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 
 from scripts.benchmarks.report import Row, Target
 
+TAI16 = sys.executable, "-P", "-m", "table.cli"
+
 # On Linux a child's peak starts at its parent's size, so a small process stands between.
 _PRINT_PEAK = """
 import resource, subprocess, sys
@@ -27,6 +29,10 @@ def compare(quick: bool) -> Iterator[Row]:
 def _peak(hands: int) -> float:
     with TemporaryDirectory() as folder:
         flags = f"--hands={hands}", "--seed=1", "--jobs=1", f"--out={Path(folder, 'run.db')}"
-        match = sys.executable, "-P", "-m", "table.cli", "match", *flags
-        peak = subprocess.check_output([sys.executable, "-S", "-c", _PRINT_PEAK, *match])
+        return peak_of(*TAI16, "match", *flags)
+
+
+def peak_of(*command: str) -> float:
+    """In MiB."""
+    peak = subprocess.check_output([sys.executable, "-S", "-c", _PRINT_PEAK, *command])
     return int(peak) / _UNITS_A_MIB
