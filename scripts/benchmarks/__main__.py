@@ -16,6 +16,7 @@ COMPARISONS = (
     "greedy",
     "virtual",
     "programs",
+    "luck",
     "memory",
     "scale",
     "reporting",

@@ -9,8 +9,14 @@ from numpy.typing import NDArray
 F = TypeVar("F", bound=Callable[..., Any])
 Array = NDArray[Any]
 
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
 
 def kernel(function: F) -> F:
     """Compile on first use, and keep the result on disk. Other threads run meanwhile."""
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(F, jit(function))
+    return cast(F, numba.njit(function, **_OPTIONS))

@@ -136,7 +136,9 @@ async def _connected(address: str) -> AsyncIterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--cluster needs Dask: pip install 'tai16[cluster]'") from None
+        raise ValueError(
+            "--cluster needs Dask: in tai16's folder, pip install '.[cluster]'"
+        ) from None
     if not address.strip():
         raise ValueError("--cluster needs a scheduler's address, such as tcp://HOST:8786")
     connect = partial(Client, address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)

@@ -13,6 +13,7 @@ from table.arena.batch import Batch, play_batch
 from table.arena.entrants import Entrant
 from table.arena.runfile import Ruling, RunFile
 from table.arena.seating import Folders, cores, cores_needed
+from table.arena.settings import MatchSettings
 from table.arena.sprt import Sprt
 from table.arena.standings import MatchResult, standings
 from table.arena.stored import HandRows
@@ -102,7 +103,7 @@ class _Runner:
         while (due := backlog(run, numbers)).size:
             seated = rulings.line_up(run, match, self._entrants)
             batch = Batch(
-                run.settings.for_players([entrant.name for entrant in seated]), seated,
+                _at_table(run, seated, [self._entrants[player] for player in players]), seated,
                 due.gaps or due.rest, 1, self._folders, match, players, due.begun,
             )  # fmt: skip
             try:
@@ -114,7 +115,7 @@ class _Runner:
                 self._rule(Ruling(player, match, "forfeit", str(error)))
 
     async def _play_batch(self, batch: Batch) -> None:
-        if self._venue.cluster:
+        if self._venue.cluster is not None:
             from table.arena.cluster import play_on_cluster
 
             await play_on_cluster([batch], self._deliver, self._venue.cluster)
@@ -142,6 +143,13 @@ class _Runner:
     def _stop_if_decided(self) -> None:
         if self.test and self.test.update():
             raise _DecidedError
+
+
+def _at_table(run: RunFile, seated: Sequence[Entrant], entered: Sequence[Entrant]) -> MatchSettings:
+    """A stand-in answers at once, however slow the entrant was modelled to be."""
+    settings = run.settings.for_players([entrant.name for entrant in seated])
+    quick = {e.name: "fixed:0" for e, own in zip(seated, entered, strict=True) if e is not own}
+    return settings.model_copy(update={"think_by_player": settings.think_by_player | quick})
 
 
 def _jobs_that_pay(batch: Batch) -> int:

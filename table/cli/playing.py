@@ -1,10 +1,10 @@
 """What ``match``, ``tournament`` and ``resume`` share."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from time import strftime
 from typing import Annotated
@@ -18,9 +18,8 @@ Cluster = Annotated[str | None, flag("ADDRESS", "Play on the Dask scheduler at t
 
 
 def fresh_path(kind: str) -> Path:
-    stem = strftime(f"{kind}-%Y%m%d-%H%M%S")
-    paths = (Path("runs", f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
-    return next(path for path in paths if not path.exists())
+    # The process id keeps apart runs that start in the same second.
+    return Path("runs", strftime(f"{kind}-%Y%m%d-%H%M%S-{os.getpid()}.db"))
 
 
 def announce(line: str) -> None:
