@@ -17,9 +17,7 @@ _TIMES = 10
 def compare(quick: bool) -> Iterator[Row]:
     hands = 20 if quick else 10_000
     with TemporaryDirectory() as folder:
-        warm_up, run = Path(folder, "warm-up.db"), Path(folder, "run.db")
-        run_match(hands=4, out=warm_up)
-        _measure(warm_up)  # leaves the luck estimate compiled
+        run = Path(folder, "run.db")
         run_match(["efficient", *["greedy"] * 3], rules="olympiad", hands=hands, seed=2026, out=run)
         yield from rows_for(run, hands, None if quick else Target("at most", _TIMES))
 
@@ -50,7 +48,7 @@ def _lengthen(run: Path, hands: int) -> None:
 
 def _measure(run: Path) -> tuple[float, float]:
     began = _children_seconds()
-    peak = peak_of(*TAI16, "report", str(run), "--jobs=1")
+    peak = peak_of(*TAI16, "report", str(run), "--jobs=1", "--no-adjust")
     return _children_seconds() - began, peak
 
 

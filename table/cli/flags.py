@@ -48,7 +48,9 @@ Bots = Annotated[
         show_default=False,
     ),
 ]
-Hands = Annotated[int | None, flag("N", "Hands to play. [default: 192]")]
+Hands = Annotated[
+    int | None, flag("N", "Hands to play. [default: 192; with --sprt at most 20,000]")
+]
 Seed = Annotated[int | None, flag("N", "Fixes the walls and the bots' chance. [default: random]")]
 RuleSet = Annotated[
     str | None, flag("RULES", "taiwan, olympiad or a TOML file. [default: taiwan]", "--rules")

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from time import strftime
 from typing import Annotated
@@ -19,7 +20,9 @@ Cluster = Annotated[str | None, flag("ADDRESS", "Play on the Dask scheduler at t
 
 def fresh_path(kind: str) -> Path:
     # The process id keeps apart runs that start in the same second.
-    return Path("runs", strftime(f"{kind}-%Y%m%d-%H%M%S-{os.getpid()}.db"))
+    stem = strftime(f"{kind}-%Y%m%d-%H%M%S-{os.getpid()}")
+    paths = (Path("runs", f"{stem}{f'-{n}' if n > 1 else ''}.db") for n in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def announce(line: str) -> None:

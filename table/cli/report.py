@@ -78,7 +78,7 @@ def read_report(runs: Sequence[Path], *, adjust: bool = True, jobs: int | None =
     from table.arena.report import report
 
     if adjust:
-        complain("taking the luck out; the first time, this compiles for some 15 s")
+        complain("taking the luck out; the first time, this compiles for some ten seconds")
     try:
         with progress_bar("hands read") as progress:
             return report(runs, adjust=adjust, jobs=jobs, progress=progress)
@@ -114,7 +114,7 @@ def _print_standings(result: Report) -> None:
     from table.arena.report_text import figure
 
     def with_reach(mean: Mean, style: str = "+,.0f") -> str:
-        if mean.value is None or mean.high is None:
+        if mean.value is None or mean.high is None or not mean.se:
             return figure(mean.value, style)
         return f"{figure(mean.value, style)} ± {mean.high - mean.value:,.0f}"
 
@@ -163,6 +163,10 @@ def _notes(result: Report) -> list[str]:
     notes += [ruling["text"] for run in result.runs for ruling in run.rulings]
     if result.rating_groups > 1:
         notes.append(f"Ratings compare only within each of {result.rating_groups} groups that met")
+    if any(run.settings.get("sprt") for run in result.runs):
+        notes.append(
+            "A test chose when to stop, so trust its verdict first: `tai16 resume` shows it"
+        )
     notes.append(f"{result.hands:,} hands, {result.draws:,} drawn; ± is a 95% interval")
     for run in result.runs:
         seed = f"SHA-256 of the seed {run.seed_sha256}" if run.seed is None else f"seed {run.seed}"

@@ -34,8 +34,10 @@ def ratings(met: Duels, players: int) -> list[Mean]:
     )
     spread = (scores.T @ scores).toarray() + _PRIOR_PRECISION * np.eye(players)
     played = np.diff(scores.tocsc().indptr)
-    rated = played > 0
-    centring = np.eye(players) - rated / rated.sum()
+    # Each group is centred on its own average: nothing tells how two groups compare.
+    labels = _labels(met, players)
+    together = labels[:, None] == labels
+    centring = np.eye(players) - together / together.sum(axis=1, keepdims=True)
     bread = centring @ np.linalg.inv(_curvature(strength, wins))
     variances = np.diag(bread @ spread @ bread.T)
     return list(map(_rating, (centring @ strength).tolist(), variances.tolist(), played.tolist()))
@@ -43,9 +45,13 @@ def ratings(met: Duels, players: int) -> list[Mean]:
 
 def groups(met: Duels, players: int) -> int:
     """How many sets of players no chain of meetings joins."""
+    return len(set(_labels(met, players)[met.first]))
+
+
+def _labels(met: Duels, players: int) -> Array:
     links = _matrix(np.ones(len(met.first)), met.first, met.second, players)
-    labels = connected_components(links, directed=False)[1]
-    return len(set(labels[met.first]))
+    labels: Array = connected_components(links, directed=False)[1]
+    return labels
 
 
 def _matrix(values: Array, rows: Array, columns: Array, size: int) -> Array:

@@ -180,6 +180,7 @@ def test_paths_are_relative_to_the_file_and_keywords_replace_its_keys(write, tmp
     [
         ("hands = 4", "entrants: Field required"),
         ("hand = 4\n" + FOUR, "did you mean hands"),
+        (FOUR.replace('"dummy"', '"a=dummy", "a=random"'), "two entrants are called 'a'"),
         ("hands = 6\n" + FOUR, "multiple of 4"),
         ("games = 3\n" + FOUR, "multiple of 4"),
         ('schedule = "swiss"\n' + FOUR, "every-table"),

@@ -120,3 +120,14 @@ def test_percentiles_are_close_and_their_intervals_cover():
         assert 1 <= found.value * 1e6 / np.quantile(micros, 0.9, method="inverted_cdf") < 1.024
         covered.append(found.low < 0.1 * math.exp(1.2816) < found.high)
     assert np.mean(covered) > 0.9
+
+
+def test_strangers_leave_a_groups_ratings_as_they_were():
+    def duels(groups):
+        sample = np.arange(20 * groups)
+        first = sample // 20 * 2
+        return Duels(**dict.fromkeys(Duels._fields, sample % 3 - 0.5) | {
+            "sample": sample, "first": first, "second": first + 1,
+        })  # fmt: skip
+
+    assert ratings(duels(2), 4)[0] == pytest.approx(ratings(duels(1), 2)[0], rel=1e-3)
