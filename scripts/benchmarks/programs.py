@@ -18,7 +18,7 @@ from table.timeline import Timeline
 
 _BOT = Path(__file__).with_name("plain_bot.py")
 _MOST_ADDED, _MOST_LATE = 300, 5_000
-_LIMIT, _SHARE_USED, _TABLES = 0.05, 0.8, 4
+_LIMIT, _SHARE_USED = 0.05, 0.8
 
 
 def compare(quick: bool) -> Iterator[Row]:
@@ -30,7 +30,7 @@ def compare(quick: bool) -> Iterator[Row]:
     with _on_all_cores():
         late = _lateness(hands=2 if quick else 20)
         timelines, replays = _play(
-            _program(_LIMIT * _SHARE_USED), ply=_LIMIT, hands=4 if quick else 160, jobs=_TABLES
+            _program(_LIMIT * _SHARE_USED), ply=_LIMIT, hands=4 if quick else 150
         )
     yield Row("Deadline overshoot, 99th percentile / budget", "µs", [(late, _MOST_LATE)], within)
     decisions = sum(len(timeline.exchanges) for timeline in timelines)
