@@ -93,8 +93,8 @@ def _arrange(file: _File, path: Path) -> Tournament:
     entrants = [entrant.rooted_at(path.parent) for entrant in enter(file.entrants)]
     names = [entrant.name for entrant in entrants]
     for given, name in zip(file.entrants, names, strict=True):
-        if (own := given.name or (given.spec and given.spec.name)) and own != name:
-            raise ValueError(f"two entrants are called {own!r}")
+        if (chosen := given.name or (given.spec and given.spec.name)) and chosen != name:
+            raise ValueError(f"two entrants are called {chosen!r}")
     if event.baseline is not None and event.baseline not in names:
         raise ValueError(
             f"baseline: {event.baseline!r} is no entrant: {hint(event.baseline, names)}"
