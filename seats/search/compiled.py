@@ -1,13 +1,20 @@
 """How kernels are compiled."""
 
+import inspect
+import sys
+import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 Array = NDArray[Any]
+Record = Any
+"""One element of a numpy record array: a struct, which kernels pass by pointer."""
 
 _OPTIONS: dict[str, Any] = {
     "cache": True,
@@ -18,5 +25,32 @@ _OPTIONS: dict[str, Any] = {
 
 
 def kernel(function: F) -> F:
-    """Compile on first use, and keep the result on disk. Other threads run meanwhile."""
-    return cast(F, numba.njit(function, **_OPTIONS))
+    """Compile on first use, and keep the result on disk. Other threads run meanwhile.
+
+    It may make no array, and so does without counting references to them, which is much faster.
+    """
+    return _compiled(function, _nrt=False)
+
+
+def allocating_kernel(function: F) -> F:
+    return _compiled(function, _nrt=True)
+
+
+def _compiled(function: F, **options: bool) -> F:
+    # numba sees only changes to a kernel's own file, though it builds in those that it calls.
+    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    return cast(F, numba.njit(function, **_OPTIONS, **options))
+
+
+@cache
+def _fingerprint(name: str) -> int:
+    """Of a module, and of those whose kernels it imports."""
+    module = sys.modules[name]
+    sources = {value.__module__ for value in vars(module).values() if hasattr(value, "py_func")}
+    imported = [_fingerprint(source) for source in sorted(sources - {name})]
+    return zlib.crc32(f"{inspect.getsource(module)}{imported}".encode())
+
+
+def record(layout: "np.dtype[Any]") -> Record:
+    """All zeros."""
+    return np.zeros(1, layout).view(np.recarray)[0]

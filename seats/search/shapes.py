@@ -18,6 +18,9 @@ FIRST_HONOUR = 3 * RANKS
 
 _PLACE_VALUE = np.array(tables.PLACE_VALUE)
 _PROFILES = len(tables.MERGED)
+# The first 36 powers of two leave different remainders by 37.
+_BIT_AT = np.zeros(37, np.int8)
+_BIT_AT[[(1 << tile) % 37 for tile in range(KINDS)]] = range(KINDS)
 _HONOUR_AT = len(tables.SUIT)
 _MERGED_AT = _HONOUR_AT + len(tables.HONOUR)
 _SHANTEN_AT = _MERGED_AT + _PROFILES**2
@@ -94,3 +97,9 @@ def count_among(kinds: int, counts: Array) -> int:
     for tile in range(KINDS):
         total += (kinds >> tile & 1) * counts[tile]
     return total
+
+
+@kernel
+def lowest(kinds: int) -> int:
+    """The first kind of a set that is not empty."""
+    return int(_BIT_AT[(kinds & -kinds) % 37])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rules.tiles import COPIES, KINDS
-from seats.search.compiled import Array, kernel
+from seats.search.compiled import Array, allocating_kernel, kernel
 from seats.search.shapes import HAND_FIELDS, change, spare_kinds
 from table.arena.luck.model import (
     CAREFUL,
@@ -24,7 +24,7 @@ DRAW, DISCARD, GIVE, CHI, PONG, HIDDEN_KONG, FLOWER, WAIT = range(8)
 _LAPSES_OF_THE_CARELESS = 2
 
 
-@kernel
+@allocating_kernel
 def list_outcomes(
     t: Array, table: Array, changes: Array, live: int, rows: Array, gains: Array, notes: Array
 ) -> int:

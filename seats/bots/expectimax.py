@@ -1,0 +1,23 @@
+from rules import Action, View
+from seats.search.budget import Budget
+from seats.search.choices import lines_of, ranked
+from seats.search.expectation import Expectation
+from seats.search.odds import odds_of_winning
+from seats.search.searcher import Searcher
+
+_CLOSE = 0.03
+
+
+class Expectimax(Searcher):
+    """Makes the choice with the best chance of winning in the one-player model."""
+
+    RATE = 1_000_000
+    UNIT = "chance of winning"
+
+    def prepare(self) -> None:
+        self._search = Expectation(self.threads)
+
+    def weigh(self, view: View, budget: Budget) -> dict[Action, float]:
+        lines = lines_of(view)
+        worths = self._search.weigh(odds_of_winning(view), lines, budget, _CLOSE)
+        return ranked(view, zip(lines, worths, strict=True))

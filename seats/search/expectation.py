@@ -1,0 +1,195 @@
+"""Expectimax over the model's exchanges, one exchange deeper at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seats.search.budget import Budget
+from seats.search.choices import Line
+from seats.search.compiled import Array, Record, kernel, record
+from seats.search.model import (
+    DISCARD,
+    EXCHANGE_FIELDS,
+    FIELDS,
+    MOST_EXCHANGES,
+    SOURCE,
+    TILE,
+    copy,
+    exchange,
+    exchanges,
+    key_of,
+)
+from seats.search.odds import ROUNDS
+from seats.search.shapes import TABLES, shanten
+from seats.search.values import (
+    PROSPECTS,
+    add_wins,
+    back_up,
+    clear,
+    estimate,
+    offer,
+    open_way,
+    set_typical,
+)
+
+DEEPEST = 7
+_MOST_DETOURS = 2
+_GROWTH = 5
+"""One more exchange costs at least this many times the nodes."""
+
+_MOST_NODES = 1 << 19
+_SLOTS = 2 * _MOST_NODES
+_UNFINISHED = -1
+_WORK = np.dtype(
+    [
+        ("hands", "i8", (DEEPEST + 1, FIELDS)),
+        ("moves", "i8", (DEEPEST + 1, MOST_EXCHANGES, EXCHANGE_FIELDS)),
+        ("children", "i8", (DEEPEST + 1, MOST_EXCHANGES)),
+        # The transposition table: `slots` leads from a key to its node.
+        ("slots", "i4", _SLOTS),
+        ("keys", "i8", _MOST_NODES),
+        ("homes", "i4", _MOST_NODES),
+        ("nodes", "i8"),
+        ("stop_at", "i8"),
+    ],
+    align=True,
+)
+
+
+@kernel
+def _slot_of(work: Record, key: int) -> int:
+    """Where the key is, or would go. A slot counts only if its node points back to it."""
+    slot = key >> 8 & _SLOTS - 1
+    while _is_taken(work, slot) and work.keys[work.slots[slot]] != key:
+        slot = slot + 1 & _SLOTS - 1
+    return slot
+
+
+@kernel
+def _is_taken(work: Record, slot: int) -> bool:
+    node = work.slots[slot]
+    return bool(node < work.nodes and work.homes[node] == slot)
+
+
+@kernel
+def _solve(
+    t: Array, odds: Record, prospects: Record, work: Record, values: Array, ply: int, depth: int
+) -> int:
+    """The row of `values` for the hand at `ply`, looking `depth` exchanges ahead.
+
+    A search that is stopped keeps what it has finished, so calling it again goes on from there.
+    """
+    hand, moves, children = work.hands[ply], work.moves[ply], work.children[ply]
+    key = key_of(hand, depth)
+    slot = _slot_of(work, key)
+    if _is_taken(work, slot):
+        return int(work.slots[slot])
+    if work.nodes >= work.stop_at:
+        return _UNFINISHED
+    if depth == 0:
+        estimate(t, odds, prospects, hand, values[work.nodes])
+    else:
+        away = shanten(t, hand)
+        count = exchanges(t, odds, hand, depth > away, moves)
+        for n in range(count):
+            copy(hand, work.hands[ply + 1])
+            exchange(work.hands[ply + 1], moves[n])
+            children[n] = _solve(t, odds, prospects, work, values, ply + 1, depth - 1)
+            if children[n] == _UNFINISHED:
+                return _UNFINISHED
+        clear(prospects)
+        if away == 0:
+            add_wins(t, odds, prospects, hand)
+        for n in range(count):
+            source, tile = moves[n, SOURCE], moves[n, TILE]
+            if n == 0 or source != moves[n - 1, SOURCE] or tile != moves[n - 1, TILE]:
+                open_way(odds, prospects, source, tile, hand[tile])
+            offer(odds, prospects, source, moves[n, DISCARD], values[children[n]])
+        back_up(odds, prospects, values[work.nodes])
+        slot = _slot_of(work, key)
+    node = int(work.nodes)
+    work.slots[slot], work.keys[node], work.homes[node] = node, key, slot
+    work.nodes += 1
+    return node
+
+
+class _Solver:
+    """One thread's memory."""
+
+    def __init__(self) -> None:
+        self.prospects, self.work = record(PROSPECTS), record(_WORK)
+        self.values = np.zeros((_MOST_NODES, ROUNDS + 1), np.float32)
+
+    def solve(self, odds: Record, hand: Array, depth: int, stop_at: int) -> Array | None:
+        work = self.work
+        work.hands[0], work.stop_at = hand, min(stop_at, _MOST_NODES - DEEPEST)
+        node = _solve(TABLES, odds, self.prospects, work, self.values, 0, depth)
+        return None if node == _UNFINISHED else self.values[node]
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self.work.nodes >= _MOST_NODES - DEEPEST)
+
+
+class Expectation:
+    def __init__(self, threads: int) -> None:
+        self._solvers = [_Solver() for _ in range(threads)]
+
+    def weigh(
+        self, odds: Record, lines: Sequence[Line], budget: Budget, close: float
+    ) -> list[float]:
+        """The worth of each line. One that falls more than `close` behind is not searched on.
+
+        It keeps its distance from the best, since values drift as the search deepens.
+        """
+        first = self._solvers[0]
+        for solver in self._solvers:
+            solver.work.nodes = 0
+        set_typical(odds, first.prospects)
+        worths = [line.worth(odds, first.solve(odds, line.hand, 0, _MOST_NODES)) for line in lines]
+        nearest, last_cost = min(line.away for line in lines), 0
+        for depth in range(1, min(nearest + _MOST_DETOURS, DEEPEST - 1) + 1):
+            best = max(worths)
+            margin = close * (1.5 if depth == 1 else 1.5 / depth)
+            live = [n for n, worth in enumerate(worths) if worth >= best - margin]
+            if depth > 1 and len({lines[n].action for n in live}) == 1:
+                break
+            if last_cost * _GROWTH > budget.left:
+                break
+            before = budget.spent
+            depths = [_depth_for(lines[n], nearest, depth) for n in live]
+            deeper = self._solve_all(odds, [lines[n] for n in live], depths, budget)
+            if deeper is None:
+                break
+            last_cost = budget.spent - before
+            drift = max(deeper) - best
+            worths = [worth + drift for worth in worths]
+            for n, worth in zip(live, deeper, strict=True):
+                worths[n] = worth
+        return worths
+
+    def _solve_all(
+        self, odds: Record, lines: Sequence[Line], depths: Sequence[int], budget: Budget
+    ) -> list[float] | None:
+        worths: dict[int, float] = {}
+
+        def work(thread: int, quota: int) -> int:
+            solver = self._solvers[thread]
+            before = int(solver.work.nodes)
+            for n in range(thread, len(lines), budget.threads):
+                if n not in worths:
+                    values = solver.solve(odds, lines[n].hand, depths[n], before + quota)
+                    if values is None:
+                        break
+                    worths[n] = lines[n].worth(odds, values)
+            return int(solver.work.nodes) - before
+
+        while len(worths) < len(lines):
+            if any(solver.is_full for solver in self._solvers) or not budget.step(work):
+                return None
+        return [worths[n] for n in range(len(lines))]
+
+
+def _depth_for(line: Line, nearest: int, depth: int) -> int:
+    """A pass is an exchange behind a claim, so it looks one further and both end equally near."""
+    return depth + (line.thrown is None and line.away > nearest)

@@ -1,0 +1,103 @@
+"""The rest of the table, as the one-player model sees it: chances, dangers and prices.
+
+Time goes in rounds. In each, the three others draw and discard, and then the seat draws. Round 0
+is a draw alone, so a seat that has just discarded stands before round 1.
+"""
+
+import numpy as np
+
+from rules import View
+from rules.tiles import COPIES, KINDS, TILES
+from seats.search.compiled import Array, Record, record
+
+ROUNDS = 16
+ANY_TILE = KINDS
+"""Stands for a discard whose kind the model does not follow."""
+
+DRAW, PONG, CHI = SOURCES = range(3)
+"""Where a tile comes from: the wall, any other seat, or the previous seat."""
+
+MOST_SHANTEN = 11
+TAI_ROWS = 16
+TAI_SPAN = 4
+"""`typical` holds the values of hands with no tai and with this many."""
+
+ODDS = np.dtype(
+    [
+        # [source, kind, round]: the chance that one comes.
+        ("comes", "f4", (3, KINDS, ROUNDS)),
+        # [source, kind]: the same in an ordinary round.
+        ("usually", "f4", (3, KINDS)),
+        # [kind, copies held]: the share of those chances that is left once some have come.
+        ("left", "f4", (KINDS, COPIES + 1)),
+        # [round]: whether the wall still has a tile for the seat, and how many others discard.
+        ("draws", "f4", ROUNDS),
+        ("turns", "f4", ROUNDS),
+        # [round]: the chance that nobody else wins in it, and what their wins cost on average.
+        ("lasts", "f4", ROUNDS),
+        ("toll", "f4", ROUNDS),
+        # [kind, round]: the chance that this discard deals in, and what it costs on average.
+        ("risk", "f4", (KINDS + 1, ROUNDS)),
+        ("cost", "f4", (KINDS + 1, ROUNDS)),
+        # [round]: the value of giving up the hand after that round's draw.
+        ("fold", "f4", ROUNDS),
+        # [self-drawn]: what a win gains with no tai, and for each tai.
+        ("base", "f4", 2),
+        ("per_tai", "f4", 2),
+        # [is a flush, shanten, few or many tai, round]: the value of an ordinary hand.
+        ("typical", "f4", (2, MOST_SHANTEN, 2, ROUNDS + 1)),
+        ("pattern_tai", "i8", TAI_ROWS),
+        ("honour_tai", "i8", KINDS),
+        ("flower_tai", "i8"),
+        ("has_flowers", "i8"),
+        ("concealed_kongs", "i8"),
+        ("swapping_barred", "i8"),
+        ("may_decline_win", "i8"),
+    ],
+    align=True,
+)
+
+_ROUND = np.arange(ROUNDS)
+_HELD = np.arange(COPIES + 1)
+# How much likelier than its share of the unseen tiles a kind is to be discarded.
+_EDGE = np.array([-1 if t.is_honour else min(t.rank - 1, 9 - t.rank) for t in TILES])
+_EARLY_DISCARDS = np.array([1.25, 0.8, 0.5, 0.4, 0.4, 2.2])[_EDGE]
+_LATE_DISCARDS = np.array([1.15, 1.0, 0.9, 0.85, 0.85, 1.25])[_EDGE]
+
+
+def blank_odds(view: View) -> Record:
+    """With what follows from the rules and the tiles in sight alone."""
+    odds = record(ODDS)
+    unseen, held = np.array(view.unseen()), np.frombuffer(bytes(view.hand.counts), np.uint8)
+    gained = np.maximum(_HELD - held[:, None], 0)
+    odds.left = np.maximum(unseen[:, None] - gained, 0) / np.maximum(unseen, 1)[:, None]
+    tiles_left = view.live - 4 * (_ROUND - 1)
+    odds.draws = (tiles_left >= 4) & (view.live > 0)
+    odds.turns = np.clip(tiles_left, 0, 3) * (_ROUND > 0)
+    odds.swapping_barred = view.rules.swapping_barred
+    return odds
+
+
+def set_chances(odds: Record, wall: Array, discards: Array) -> None:
+    """`wall` is by kind, and `discards` by other seat (the next one first), kind and round."""
+    has_turn = odds.turns > np.arange(3)[:, None]
+    discards = discards * has_turn[:, None]
+    odds.comes[DRAW] = wall[:, None] * odds.draws
+    odds.comes[PONG] = discards.sum(0)
+    odds.comes[CHI] = discards[2]
+    odds.usually = odds.comes[:, :, 1:4].mean(2)
+
+
+def odds_of_winning(view: View) -> Record:
+    """A win counts 1, nothing costs anything, and the others play like any decent player."""
+    odds = blank_odds(view)
+    unseen = np.array(view.unseen())
+    turn = sum(map(len, view.discards)) / 4 + sum(map(len, view.melds)) / 4 + _ROUND
+    early = np.clip(1.15 - turn / 6, 0, 1)
+    discards = unseen[:, None] * (
+        np.outer(_EARLY_DISCARDS, early) + np.outer(_LATE_DISCARDS, 1 - early)
+    )
+    set_chances(odds, unseen / unseen.sum(), (discards / discards.sum(0))[None])
+    odds.lasts = 1 - np.clip((turn - 3) * 0.012, 0, 0.1) * odds.turns
+    odds.base = 1
+    return odds

@@ -1,0 +1,147 @@
+"""The value of a model hand before each round, from the values of what it can become."""
+
+import numpy as np
+
+from rules.tiles import KINDS
+from seats.search.compiled import Array, Record, kernel
+from seats.search.model import EVERY_KIND, WANTED, pace
+from seats.search.odds import ANY_TILE, DRAW, MOST_SHANTEN, PONG, ROUNDS, TAI_SPAN
+from seats.search.shapes import lowest, shanten, useful_kinds
+from seats.search.tai import likely_tai, winning_tai
+
+_MOST = 3 * KINDS
+PROSPECTS = np.dtype(
+    [
+        # [drawn or claimed, round, n]: the nth way forward, and the value just after it.
+        ("chance", "f4", (2, ROUNDS, _MOST)),
+        ("value", "f4", (2, ROUNDS, _MOST)),
+        ("count", "i8", 2),
+    ],
+    align=True,
+)
+
+_ORDINARY_DRAWS, _ORDINARY_DISCARDS = 0.055, 0.048
+"""The chances that one draw, and one discard, completes an ordinary ready hand."""
+_ORDINARY_PACE = np.array([0, 0.40, 0.60, 0.75, *[0.85] * (MOST_SHANTEN - 4)])
+_ORDINARY_TAI = 0.5
+_FLUSH_PACE = 0.7
+_ZERO, _ONE = np.float32(0), np.float32(1)
+
+
+@kernel
+def clear(prospects: Record) -> None:
+    prospects.count[0] = prospects.count[1] = 0
+
+
+@kernel
+def open_way(odds: Record, prospects: Record, source: int, tile: int, held: int) -> None:
+    """Add the chance that a tile comes. `offer` then says what it can lead to."""
+    side = min(source, PONG)
+    n = prospects.count[side]
+    prospects.count[side] += 1
+    for turn in range(ROUNDS):
+        prospects.chance[side, turn, n] = odds.comes[source, tile, turn] * odds.left[tile, held]
+        prospects.value[side, turn, n] = -np.inf
+
+
+@kernel
+def offer(odds: Record, prospects: Record, source: int, thrown: int, values: Array) -> None:
+    """The way last opened can lead, by this discard, to a hand of these values."""
+    side = min(source, PONG)
+    n = prospects.count[side] - 1
+    for turn in range(ROUNDS):
+        value = values[turn + 1] * (_ONE - odds.risk[thrown, turn]) - odds.cost[thrown, turn]
+        prospects.value[side, turn, n] = max(prospects.value[side, turn, n], value)
+
+
+@kernel
+def add_wins(t: Array, odds: Record, prospects: Record, hand: Array) -> None:
+    """For a ready hand."""
+    waits = rest = useful_kinds(t, hand)
+    while rest:
+        tile = lowest(rest)
+        rest &= rest - 1
+        tai = winning_tai(t, odds, hand, tile, waits) if odds.per_tai[0] else (0, 0)
+        for source in (DRAW, PONG):
+            is_drawn = int(source == DRAW)
+            open_way(odds, prospects, source, tile, hand[tile])
+            gain = odds.base[is_drawn] + odds.per_tai[is_drawn] * tai[is_drawn]
+            for turn in range(ROUNDS):
+                prospects.value[source, turn, prospects.count[source] - 1] = gain
+
+
+@kernel
+def _expected_gain(
+    prospects: Record, side: int, turn: int, otherwise: float
+) -> tuple[float, float]:
+    """From the ways that are better than `otherwise`, and the sum of their chances."""
+    gain = taken = _ZERO
+    for n in range(prospects.count[side]):
+        better = max(prospects.value[side, turn, n] - otherwise, _ZERO)
+        gain += prospects.chance[side, turn, n] * better
+        taken += prospects.chance[side, turn, n] if better > 0 else _ZERO
+    return gain, taken
+
+
+@kernel
+def back_up(odds: Record, prospects: Record, values: Array) -> None:
+    """Fill `values`, from the last round to the first."""
+    later = values[ROUNDS] = _ZERO
+    for turn in range(ROUNDS - 1, -1, -1):
+        if odds.draws[turn]:
+            idle = later * (_ONE - odds.risk[ANY_TILE, turn]) - odds.cost[ANY_TILE, turn]
+            idle = max(idle, odds.fold[turn])
+            later = idle + _expected_gain(prospects, DRAW, turn, idle)[0]
+        if odds.turns[turn]:
+            gain, taken = _expected_gain(prospects, PONG, turn, later)
+            # Only the first of the three discards that suits is claimed, and it comes mid-round.
+            once = (_ONE + odds.lasts[turn]) / (np.float32(2) + taken * np.float32(0.8))
+            later = odds.lasts[turn] * later - odds.toll[turn] + gain * once
+        values[turn] = later
+
+
+@kernel
+def _one_way(
+    odds: Record, prospects: Record, speed: float, few: Array, many: Array, tai: float
+) -> None:
+    """All the ways forward as one, which leads to an ordinary hand with so many tai."""
+    chance, share = speed / (1 + 0.3 * speed + 0.1 * speed**2), tai / TAI_SPAN
+    prospects.count[DRAW], prospects.count[PONG] = 1, 0
+    for turn in range(ROUNDS):
+        value = few[turn + 1] + share * (many[turn + 1] - few[turn + 1])
+        value = value * (1 - odds.risk[ANY_TILE, turn]) - odds.cost[ANY_TILE, turn]
+        prospects.chance[DRAW, turn, 0], prospects.value[DRAW, turn, 0] = min(chance, 1), value
+
+
+@kernel
+def set_typical(odds: Record, prospects: Record) -> None:
+    """Once the rest of `odds` is filled in, and before any `estimate`."""
+    for is_flush in range(2):
+        slower = _FLUSH_PACE if is_flush else 1.0
+        for many in range(2):
+            tai, typical = many * TAI_SPAN + _ORDINARY_TAI, odds.typical[is_flush]
+            prospects.count[DRAW] = prospects.count[PONG] = 1
+            for turn in range(ROUNDS):
+                prospects.chance[DRAW, turn, 0] = _ORDINARY_DRAWS * slower
+                prospects.chance[PONG, turn, 0] = _ORDINARY_DISCARDS * slower * odds.turns[turn]
+                prospects.value[DRAW, turn, 0] = odds.base[1] + odds.per_tai[1] * (tai + 1)
+                prospects.value[PONG, turn, 0] = odds.base[0] + odds.per_tai[0] * tai
+            back_up(odds, prospects, typical[0, many])
+            for away in range(1, MOST_SHANTEN):
+                nearer = typical[away - 1, many]
+                _one_way(odds, prospects, _ORDINARY_PACE[away] * slower, nearer, nearer, 0.0)
+                back_up(odds, prospects, typical[away, many])
+
+
+@kernel
+def estimate(t: Array, odds: Record, prospects: Record, hand: Array, values: Array) -> None:
+    """Without looking ahead: a ready hand stays as it is, and another becomes an ordinary one."""
+    away = shanten(t, hand)
+    if away == 0:
+        clear(prospects)
+        add_wins(t, odds, prospects, hand)
+    else:
+        nearer = odds.typical[int(hand[WANTED] != EVERY_KIND), away - 1]
+        tai = likely_tai(odds, hand, away) if odds.per_tai[0] else 0.0
+        _one_way(odds, prospects, pace(t, odds, hand, False), nearer[0], nearer[1], tai)
+    back_up(odds, prospects, values)
