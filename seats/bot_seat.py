@@ -12,6 +12,7 @@ from seats.actor import Notice, SeatActor
 from seats.bot import NOTICE_METHODS, Bot, as_text, summary
 from seats.brake import wait_for_threads
 from seats.messages import HandEnd, HandStart, Request, Verdict
+from seats.search.searcher import Searcher
 from seats.stamps import SECOND, clock_is_virtual, now, sleep_until
 from seats.think import Pace, ThinkModel
 
@@ -33,21 +34,29 @@ class BotSeat(SeatActor):
         self._in_transit: set[trio.CancelScope] = set()
         self._thinking: trio.CancelScope | None = None
         self._virtual = False
+        self._metered: Searcher | None = None
+        """The bot, if its work is counted in place of its time."""
 
     def take_request(self, request: Request) -> None:
         if self._thinking:
             self._stop_thinking()
         timer = thread_time if self._pace else perf_counter
         began = timer()
+        said: str | Awaitable[str]
         try:
-            said = self._bot.act(request)
+            if self._metered:
+                said, stated = self._metered.act_on_virtual_clock(request)
+            else:
+                said, stated = self._bot.act(request), 0.0
         except BaseException as error:
             self.crash(describe(error), stamp=self._own_stamp(request, timer() - began))
             return
         spent = timer() - began
         if self._pace or (type(said) is not Action and isawaitable(said)):
             self._thinking = trio.CancelScope(deadline=request.deadline / SECOND)
-            self.nursery.start_soon(self._answer_later, self._thinking, request, said, spent)
+            self.nursery.start_soon(
+                self._answer_later, self._thinking, request, said, spent, stated
+            )
         else:
             self.answer(request.id, as_text(said), self._own_stamp(request, spent))
 
@@ -55,7 +64,12 @@ class BotSeat(SeatActor):
         return request.asked if self._virtual else request.asked + int(spent * SECOND)
 
     async def _answer_later(
-        self, scope: trio.CancelScope, request: Request, said: str | Awaitable[str], spent: float
+        self,
+        scope: trio.CancelScope,
+        request: Request,
+        said: str | Awaitable[str],
+        spent: float,
+        stated: float,
     ) -> None:
         with scope:
             try:
@@ -69,7 +83,7 @@ class BotSeat(SeatActor):
             if self._pace:
                 if self.on_wish:
                     self.on_wish(request, as_text(said))
-                thought, travel = self._pace.draw(request, spent)
+                thought, travel = self._pace.draw(request, spent, stated)
                 done = request.asked + thought
                 await sleep_until(min(done, request.deadline))
                 if done >= request.deadline:
@@ -102,6 +116,8 @@ class BotSeat(SeatActor):
                 self._in_transit.pop().cancel()
         if type(notice) is HandStart:
             self._virtual = clock_is_virtual()
+            if self._virtual and isinstance(self._bot, Searcher):
+                self._metered, self._pace = self._bot, self._pace or Pace()
             if self._pace:
                 self._pace.start_hand(notice.seed)
         if handler := self._handlers.get(type(notice)):

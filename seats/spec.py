@@ -2,11 +2,13 @@
 
 import re
 from inspect import signature
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from rules.notation.names import hint
 from seats.bot import Bot
-from seats.bots import BUILT_IN, bot_class
+from seats.bots import BUILT_IN, SEARCHING, bot_class
+from seats.search.budget import Allowance
 
 PROGRAM_KINDS = ("py", "exec", "slash")
 KINDS = (*BUILT_IN, *PROGRAM_KINDS)
@@ -36,16 +38,36 @@ class BotSpec(NamedTuple):
         )
 
 
-def make_bot(spec: str) -> Bot:
-    """A built-in bot, such as ``make_bot("greedy")``. Options follow as ``:key=value,...``."""
+def make_bot(spec: str, **options: object) -> Bot:
+    """A built-in bot, such as ``make_bot("greedy")``.
+
+    Options follow as ``:key=value,...`` or as keywords: ``make_bot("mcts", think=0.05)``.
+    """
+    kind, checked = check_built_in(spec, **options)
+    return bot_class(kind)(**checked)
+
+
+def check_built_in(spec: str, **more: object) -> tuple[str, dict[str, Any]]:
+    """A built-in bot's kind and options, checked without making the bot."""
     _, kind, argument = BotSpec.parse(spec)
     if kind in PROGRAM_KINDS:
         raise ValueError(f"{spec} is not a built-in bot: choose from {', '.join(BUILT_IN)}")
-    make = bot_class(kind)
-    pairs = (option.partition("=") for option in argument.split(",") if option)
-    options = {key.strip(): value for key, _, value in pairs}
-    known = signature(make).parameters
-    if unknown := [key for key in options if key not in known]:
-        offered = f"it takes {', '.join(known)}" if known else "it takes none"
-        raise ValueError(f"{kind} has no option {unknown[0]!r}: {offered}")
-    return make(**options)
+    words = normalize("NFKC", argument).replace(";", ",").split(",")
+    typed = [word.partition("=")[::2] for word in words if word.strip()]
+    options: dict[str, Any] = {}
+    for given, value in (*typed, *more.items()):
+        if (key := given.strip().lower()) in options:
+            raise ValueError(f"{kind}: {key[:40]!r} is set twice")
+        options[key] = value
+    shared = Allowance._fields if kind in SEARCHING else ()
+    # Looking at the class imports it, which for a searching bot takes a second.
+    if own := [key for key in options if key not in shared]:
+        known = signature(bot_class(kind)).parameters
+        if unknown := [key for key in own if key not in known]:
+            offered = f"it takes {', '.join(known)}" if known else "it takes none"
+            raise ValueError(f"{kind} has no option {unknown[0][:40]!r}: {offered}")
+    try:
+        Allowance.read(*map(options.get, shared))
+    except ValueError as error:
+        raise ValueError(f"{kind}: {error}") from None
+    return kind, options

@@ -20,12 +20,13 @@ class Pace:
     """One seat's modelled times, in microseconds.
 
     Turns, claims and the network each draw from a stream of their own, so that under any time
-    limit a hand's nth turn takes as long.
+    limit a hand's nth turn takes as long. With no model of `turns`, a seat takes the time that
+    it states itself.
     """
 
     def __init__(
         self,
-        turns: ThinkModel,
+        turns: ThinkModel | None = None,
         claims: ThinkModel | None = None,
         delay: float = 0.0,
         jitter: float = 0.0,
@@ -38,12 +39,10 @@ class Pace:
         for purpose, stream in self._streams.items():
             stream.seed(derive_seed(seed, "think", purpose))
 
-    def draw(self, request: Request, spent: float) -> tuple[int, int]:
+    def draw(self, request: Request, spent: float, stated: float = 0.0) -> tuple[int, int]:
         """How long the seat thinks, and how much the network adds."""
-        if request.view.offer:
-            thought = self._claims(self._streams["claims"], spent)
-        else:
-            thought = self._turns(self._streams["turns"], spent)
+        model, purpose = (self._claims, "claims") if request.view.offer else (self._turns, "turns")
+        thought = model(self._streams[purpose], spent) if model else stated
         travel = self._delay + self._jitter * self._streams["network"].random()
         return micros(thought), micros(travel)
 

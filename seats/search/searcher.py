@@ -1,30 +1,49 @@
 """What the searching bots have in common: their options, their clock and their warm-up."""
 
+import gc
 import math
+import sys
 from abc import ABC, abstractmethod
-from concurrent.futures import ThreadPoolExecutor
-from typing import ClassVar
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import cache
+from threading import Barrier, Timer
+from typing import Any, ClassVar
 
-from rules import Action, Game, View
+from rules import Action, Game, Seat, View
+from rules.notation.tiles import parse_tiles
 from seats.messages import HandStart, Request
-from seats.search.budget import Budget
+from seats.search.budget import Allowance, Budget, Option
+
+_SECONDS_OF_SILENCE = 3.0
+_SECONDS_TO_REHEARSE = 0.002
+_REHEARSED_HANDS = (
+    "147m 258p 3569s EESWPF",  # far from ready
+    "1111m 345m 46p 55s 789s CC",  # a kong to declare
+    "123m 456m 789p 46p 555s EE",  # ready
+)
+_warmed: set[type] = set()
 
 
 class Searcher(ABC):
+    """`think` caps a thought in seconds, and `nodes` in work, which makes it repeatable."""
+
     RATE: ClassVar[int]
     """Nodes a second, on one thread."""
     UNIT: ClassVar[str]
     """What the values of `weigh` are."""
 
-    def __init__(self, think: str = "", nodes: str = "", threads: str = "1") -> None:
-        self._think = float(think or math.inf)
-        self._nodes = int(nodes) if nodes else math.inf
-        self.threads = int(threads)
-        self._pool = ThreadPoolExecutor(self.threads - 1) if self.threads > 1 else None
+    def __init__(self, think: Option = None, nodes: Option = None, threads: Option = None) -> None:
+        self._allowance = Allowance.read(think, nodes, threads)
+        self.threads = self._allowance.threads
         self.seed = 0
         self.prepare()
-        game = Game.deal(seed=1)
-        self.weigh(game.view(game.to_act[0]), Budget(self.RATE, nodes=100))
+        self._warm_up()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy sent to another process has yet to load its kernels there."""
+        vars(self).update(state)
+        self._warm_up()
 
     def prepare(self) -> None:  # noqa: B027 (optional)
         """Set aside the memory for `threads` searches."""
@@ -37,8 +56,73 @@ class Searcher(ABC):
         self.seed = start.seed
 
     def act(self, request: Request) -> Action:
-        if len(request.view.legal) == 1:
-            return request.view.legal[0]
-        seconds = min(self._think, request.limit * 0.7)
-        budget = Budget(self.RATE, seconds, self._nodes, self.threads, self._pool)
-        return next(iter(self.weigh(request.view, budget)))
+        seconds = self._allowance.seconds_for(request)
+        return self._choose(request.view, self._budget(seconds, self._allowance.nodes))
+
+    def act_on_virtual_clock(self, request: Request) -> tuple[Action, float]:
+        """The choice, and the seconds that its work stands for at `RATE`. No clock is read."""
+        rate = self.RATE * self.threads
+        nodes = min(int(self._allowance.seconds_for(request) * rate), self._allowance.nodes)
+        budget = self._budget(math.inf, nodes)
+        return self._choose(request.view, budget), budget.spent / rate
+
+    def analyse(self, view: View, seconds: float) -> dict[Action, float]:
+        """`weigh` away from a table, for so many `seconds` unless an option says otherwise."""
+        allowance = self._allowance
+        return self.weigh(view, self._budget(allowance.seconds(seconds), allowance.nodes))
+
+    def _choose(self, view: View, budget: Budget) -> Action:
+        return next(iter(view.legal if len(view.legal) == 1 else self.weigh(view, budget)))
+
+    def _budget(self, seconds: float, nodes: float) -> Budget:
+        return Budget(self.RATE, seconds, nodes, self.threads, _helpers(self.threads))
+
+    def _warm_up(self) -> None:
+        """Compile or load each kernel and start the threads, so that no ply pays for that."""
+        kind = type(self)
+        line = f"tai16: compiling the search of {kind.__name__.lower()}; it is kept for next time"
+        notice = Timer(_SECONDS_OF_SILENCE, print, [line], {"file": sys.stderr, "flush": True})
+        notice.start()
+        try:
+            nodes = math.ceil(self.RATE * self.threads * _SECONDS_TO_REHEARSE)
+            for view in _rehearsal()[: 1 if kind in _warmed else None]:
+                self.weigh(view, self._budget(math.inf, nodes))
+        finally:
+            notice.cancel()
+        if kind not in _warmed:
+            _warmed.add(kind)
+            # numba leaves so many objects that a full collection would outlast a short ply.
+            gc.collect()
+            gc.freeze()
+
+
+@cache
+def _helpers(threads: int) -> Executor | None:
+    """The threads besides the caller's, all running."""
+    if threads == 1:
+        return None
+    pool, together = ThreadPoolExecutor(threads - 1), Barrier(threads - 1)
+    list(pool.map(lambda _: together.wait(), range(threads - 1)))
+    return pool
+
+
+@cache
+def _rehearsal() -> list[View]:
+    """Under each preset: a deal, and turns and claims of every kind."""
+    return [view for preset in ("taiwan", "olympiad") for view in _views(preset)]
+
+
+def _views(preset: str) -> Iterator[View]:
+    from rules.positions import Holding, Position
+
+    dealt = Game.deal(preset, seed=1)
+    yield dealt.view(dealt.to_act[0])
+    for hand in _REHEARSED_HANDS:
+        for tile in parse_tiles("5p 5s"):
+            held = Holding(tuple(parse_tiles(hand)))
+            turn = Position(dealt.rules, Seat.S, {Seat.S: Holding((*held.tiles, tile))}, live=40)
+            yield turn.in_mid_hand().view(Seat.S)
+            claim = Position(dealt.rules, Seat.W, {Seat.W: Holding((tile,)), Seat.N: held}, [tile])
+            offered = claim.in_mid_hand().step({Seat.W: f"discard {tile}"})
+            if Seat.N in offered.to_act and offered.offer:
+                yield offered.view(Seat.N)

@@ -8,9 +8,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SkipValidation, model_validator
 
-from seats import Bot, make_bot
+from seats import Bot
+from seats.bots import LONG_THINKERS, SEARCHING
 from seats.links.python_bots import is_file, split_target
-from seats.spec import PROGRAM_KINDS, BotSpec
+from seats.search.budget import MOST_THREADS
+from seats.search.searcher import Searcher
+from seats.spec import PROGRAM_KINDS, BotSpec, check_built_in
 from table.problems import one_line
 from table.settings import Limit, Seconds, Settings, TimeControl
 
@@ -38,7 +41,7 @@ class Entrant(Settings):
     margin: Seconds | None = None
     startup: Limit | None = None
     in_process: bool | None = None
-    """By default a built-in bot plays in the table's process, and a ``py:`` bot in its own."""
+    """By default a ``py:`` bot and one that searches for long have processes of their own."""
     cwd: Path | None = None
     env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], str] = Field(default_factory=dict)
     memory: Annotated[int, Field(ge=1, le=1 << 30)] | None = None
@@ -59,11 +62,41 @@ class Entrant(Settings):
         return self.spec is not None and self.spec.kind in PROGRAM_KINDS
 
     @property
+    def searches(self) -> bool:
+        return self.spec.kind in SEARCHING if self.spec else isinstance(self.bot, Searcher)
+
+    @property
+    def thinks_long(self) -> bool:
+        return self.spec.kind in LONG_THINKERS if self.spec else self.searches
+
+    @property
+    def threads(self) -> int:
+        """That it searches on: as its option says, or else one for each of its `cpus`."""
+        if not self.searches:
+            return 1
+        given = check_built_in(self.bot)[1].get("threads") if self.spec else self.bot.threads
+        return int(float(given or min(self.cpus or 1, MOST_THREADS)))
+
+    @property
+    def full_spec(self) -> str:
+        """`bot`, with the threads that `cpus` gives it."""
+        if not (self.searches and self.cpus):
+            return str(self.spec)
+        kind, options = check_built_in(self.bot)
+        options["threads"] = self.threads
+        return f"{kind}:" + ",".join(f"{key}={value}" for key, value in options.items())
+
+    @property
     def has_process(self) -> bool:
+        """On the real clock."""
         if self.spec is None or self.in_process:
             return False
         asks_for_one = self.in_process is False or any(getattr(self, o) for o in _FOR_PROCESSES)
-        return self.is_outside or asks_for_one
+        return self.is_outside or self.thinks_long or asks_for_one
+
+    def has_process_on(self, clock: str) -> bool:
+        """The virtual clock counts a search's work, which the table must be there to see."""
+        return self.has_process and not (self.searches and clock == "virtual")
 
     def time_control(self, table: TimeControl) -> TimeControl:
         own = {name: getattr(self, name) for name in TimeControl.model_fields}
@@ -140,7 +173,7 @@ def check_entrant(entrant: Entrant) -> None:
         if not command_of(spec) and not entrant.address[1]:
             raise ValueError(f"{spec.kind}: needs a command, or a port to listen on")
     elif spec:
-        make_bot(entrant.bot)
+        check_built_in(entrant.bot)
 
 
 def command_of(spec: BotSpec) -> list[str]:

@@ -34,7 +34,7 @@ def paces(
         network = settings.delay, settings.jitter
         model = settings.think_by_player.get(name, settings.think)
         if model is None:
-            return Pace(think_model("fixed:0"), None, *network) if any(network) else None
+            return Pace(None, None, *network) if any(network) else None
         if source := recorded_source(model):
             turns, claims = (observed(t, must_end=name in unlimited) for t in recorded(source))
             return Pace(turns, claims, *network)

@@ -12,7 +12,7 @@ from table.arena.backlog import backlog, fixtures_in_all, fixtures_left, fixture
 from table.arena.batch import Batch, play_batch
 from table.arena.entrants import Entrant
 from table.arena.runfile import Ruling, RunFile
-from table.arena.seating import Folders, cores, cores_needed
+from table.arena.seating import Folders, compile_searches, cores, cores_needed
 from table.arena.settings import MatchSettings
 from table.arena.sprt import Sprt
 from table.arena.standings import MatchResult, standings
@@ -24,6 +24,7 @@ Announce = Callable[[str], None]
 
 _HANDS_WORTH_A_PROCESS = 400
 _HANDS_WORTH_PROGRAMS = 24
+_HANDS_WORTH_SEARCHES = 8
 _HANDS_IN_A_GAME = 25
 
 
@@ -122,6 +123,7 @@ class _Runner:
         elif (jobs := min(self._venue.jobs or _jobs_that_pay(batch), len(batch.numbers))) > 1:
             from table.arena.workers import play_in_workers
 
+            compile_searches(batch.entrants)
             shares = [
                 batch._replace(numbers=batch.numbers[job::jobs], table=job + 1)
                 for job in range(jobs)
@@ -158,6 +160,9 @@ def _jobs_that_pay(batch: Batch) -> int:
     if any(e.spec is None or e.in_process or e.address[1] for e in entrants):
         return 1
     hands = len(batch.numbers) * (_HANDS_IN_A_GAME if batch.settings.games else 1)
-    has_programs = any(entrant.has_process for entrant in entrants)
-    worth = _HANDS_WORTH_PROGRAMS if has_programs else _HANDS_WORTH_A_PROCESS
-    return max(min(len(cores()) // cores_needed(entrants), hands // worth), 1)
+    clock, worth = batch.settings.clock, _HANDS_WORTH_A_PROCESS
+    if any(entrant.thinks_long for entrant in entrants):
+        worth = _HANDS_WORTH_SEARCHES
+    elif any(entrant.has_process_on(clock) for entrant in entrants):
+        worth = _HANDS_WORTH_PROGRAMS
+    return max(min(len(cores()) // cores_needed(entrants, clock), hands // worth), 1)

@@ -2,10 +2,13 @@
 
 import os
 import re
+import subprocess
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import ExitStack
+from functools import cache
 from inspect import iscoroutinefunction
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +27,8 @@ from table.arena.paces import paces
 from table.arena.settings import MatchSettings
 from table.settings import TableSettings
 
+_HOST = sys.executable, "-P", "-m", "seats.links.host"
+
 
 class Folders(NamedTuple):
     """Where the seats' stderr and transcripts go, if anywhere."""
@@ -38,9 +43,25 @@ def cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
-def cores_needed(entrants: Sequence[Entrant]) -> int:
+def cores_needed(entrants: Sequence[Entrant], clock: str = "real") -> int:
     """For one table. A program that is not suspended may think at any time."""
-    return 1 + sum(entrant.cpus or 1 for entrant in entrants if entrant.has_process)
+    apart = [e.cpus or e.threads for e in entrants if e.has_process_on(clock)]
+    inside = [e.threads for e in entrants if not e.has_process_on(clock)]
+    return max(inside, default=1) + sum(apart)
+
+
+def compile_searches(entrants: Iterable[Entrant]) -> None:
+    """Fill numba's cache, so that no process has to compile within its start-up limit."""
+    for entrant in entrants:
+        if entrant.spec and entrant.searches:
+            _compile(entrant.spec.kind)
+
+
+@cache
+def _compile(kind: str) -> None:
+    # A host with no input makes its bot and ends, and the table is spared numba. If it fails,
+    # so will the seat, which reports it.
+    subprocess.run([*_HOST, kind], stdin=subprocess.DEVNULL, process_group=0, check=False)
 
 
 def fit_table(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:
@@ -72,27 +93,33 @@ def seat_actors(
     places = dict(enumerate(entrants, 1))
     names = [entrant.name for entrant in entrants]
     loops = {place: ExitStack() for place in places}
-    bots = {place: _bot_object(e, loops[place]) for place, e in places.items() if not e.has_process}
-    # A plain bot of the user's blocks the loop, which would make programs and async bots late.
+    apart = {place: e for place, e in places.items() if e.has_process_on(settings.clock)}
+    bots = {
+        place: _bot_object(e, loops[place]) for place, e in places.items() if place not in apart
+    }
+    if parent_process() is None:  # for a worker, its parent has done so
+        compile_searches(apart.values())
+    # A plain bot that is slow blocks the loop, which would make programs and async bots late.
     keep_loop_free = settings.clock == "real" and (
-        len(bots) < len(entrants) or any(iscoroutinefunction(bot.act) for bot in bots.values())
+        bool(apart) or any(iscoroutinefunction(bot.act) for bot in bots.values())
     )
-    next_core = (table - 1) * cores_needed(entrants) + 1
+    next_core = (table - 1) * cores_needed(entrants, settings.clock) + 1
     actors: list[SeatActor] = []
     for place, entrant in places.items():
         journal = _journal(entrant, place, table, folders)
         pace = paces(names, settings, unlimited)[entrant.name]
-        if entrant.has_process:
+        if place in apart:
             actors.append(_program_seat(entrant, journal, pace, next_core))
-            next_core += entrant.cpus or 1
+            next_core += entrant.cpus or entrant.threads
             continue
-        bot, is_ours = bots[place], entrant.spec and entrant.spec.kind != "py"
-        if keep_loop_free and not is_ours and not iscoroutinefunction(bot.act):
+        bot = bots[place]
+        is_quick = entrant.spec is not None and not (entrant.is_outside or entrant.thinks_long)
+        if keep_loop_free and not is_quick and not iscoroutinefunction(bot.act):
             bot = Threaded(bot)
         seat = (
             TranscribedSeat(bot, pace, journal) if journal.keeps_transcript else BotSeat(bot, pace)
         )
-        seat.never_stalls_table, seat.resources = bool(is_ours), loops[place]
+        seat.never_stalls_table, seat.resources = is_quick, loops[place]
         actors.append(seat)
     return actors
 
@@ -103,7 +130,7 @@ def _bot_object(entrant: Entrant, stack: ExitStack) -> Bot:
         given: Bot = entrant.bot
         return given
     if spec.kind != "py":
-        return make_bot(entrant.bot)
+        return make_bot(entrant.full_spec)
     try:
         bot = load_bot(spec.argument, entrant.cwd or Path())
     except Exception as error:
@@ -116,7 +143,7 @@ def launch_command(entrant: Entrant) -> list[str]:
     spec = entrant.spec
     if spec and spec.kind in ("exec", "slash"):
         return command_of(spec)
-    return [sys.executable, "-P", "-m", "seats.links.host", str(spec)]
+    return [*_HOST, entrant.full_spec]
 
 
 def _program_seat(entrant: Entrant, journal: Journal, pace: Pace | None, core: int) -> SeatActor:

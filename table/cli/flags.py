@@ -26,7 +26,7 @@ def _flag_of(field: str) -> str:
     return "--" + field.split(".")[0].removesuffix("_by_player").replace("_", "-")
 
 
-def think_fields(given: list[str] | None) -> dict[str, object]:
+def think_fields(given: list[str] | None) -> dict[str, Any]:
     """The settings that ``--think [NAME=]MODEL`` flags stand for."""
     models: dict[str, str] = {}
     for text in given or ():
@@ -44,6 +44,8 @@ Bots = Annotated[
     typer.Argument(
         metavar="[BOT BOT BOT BOT]",
         help="Each is [NAME=]KIND[:ARG]. Kinds: efficient, greedy, random, leftmost, dummy,"
+        " shapes, expectimax, montecarlo, mcts, champion (these five take think=SECONDS, nodes=N"
+        " and threads=N, as in champion:think=0.05,threads=2),"
         " py:FILE:Class, exec:COMMAND (JSON lines), slash:COMMAND (the Olympiad's protocol).",
         show_default=False,
     ),
