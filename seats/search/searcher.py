@@ -18,7 +18,7 @@ from seats.search.budget import Allowance, Budget, Option
 _SECONDS_OF_SILENCE = 3.0
 _SECONDS_TO_REHEARSE = 0.002
 _REHEARSED_HANDS = (
-    "147m 258p 3569s EESWPF",  # far from ready
+    "147m 258p 3569s EESWNC",  # far from ready
     "1111m 345m 46p 55s 789s CC",  # a kong to declare
     "123m 456m 789p 46p 555s EE",  # ready
 )
