@@ -42,7 +42,10 @@ _COLUMNS = {
     "claims_lost": ("Claims lost", 1, ".2f"),
     "cost": ("Cost, points", 1, "z,.0f"),
     "table_seconds": ("Table time, s", 1, ",.1f"),
+    "points": ("Points", 1, "z,.0f"),
+    "win_rate": ("Hands won, %", 100, ".1f"),
 }
+_STRENGTH = ("points", "win_rate", "cost", "timeout_rate")
 
 Bots = Annotated[
     list[str] | None,
@@ -67,7 +70,14 @@ def sweep(
         Values, flag("LIST", "Of all, decisive, fixed, ordered. [default: all]")
     ] = None,
     only: Annotated[
-        str | None, flag("BOT", "Limit one bot, by name or place (1-4).", "--only", "--seat")
+        str | None,
+        flag(
+            "BOT",
+            "Limit one bot, by name or place (1-4), or all."
+            " [default: the first if it searches, else all]",
+            "--only",
+            "--seat",
+        ),
     ] = None,
     think: flags.Think = None,
     delay: flags.Delay = None,
@@ -91,23 +101,26 @@ def sweep(
     """Simulate what time limits do, on the same walls.
 
     Lists such as 0.5,1,3 make a grid. Think time is lognormal:1,0.5 unless --think says otherwise.
+    A searching bot keeps its own time, and the sweep shows its strength against the limit.
     """
     from table.arena.settings import MatchSettings
     from table.lab.sweep import fill_table, run_sweep
     from table.lab.sweep_series import series
 
+    entrants = fill_table(bots or [])
+    names = [entrant.name for entrant in entrants]
     models = flags.think_fields(think)
     if models["think"] is None:
-        models["think"] = DEFAULT_THINK
+        modelled = {entrant.name: DEFAULT_THINK for entrant in entrants if not entrant.searches}
+        models["think_by_player"] = modelled | models["think_by_player"]
     settings = flags.settings_from_flags(
         MatchSettings, hands=hands, seed=secrets.randbits(128) if seed is None else seed,
         rules=rules, increment=increment, margin=margin, clock=clock, delay=delay, jitter=jitter,
         jobs=jobs, **models,
     )  # fmt: skip
     grid = _grid(ply=ply or ["1,2,3"], claim=claim, bank=bank, on_timeout=on_timeout, window=window)
-    entrants = fill_table(bots or [])
-    names = [entrant.name for entrant in entrants]
-    place = None if only is None else _place(only, names)
+    place = (0 if entrants[0].searches else None) if only is None else _place(only, names)
+    subject = entrants[place or 0]
     if max_timeout_rate is not None and not 0 <= max_timeout_rate <= 1:
         fail("--max-timeout-rate is a share from 0 to 1, such as 0.01")
     _check_outputs(csv_file, plot)
@@ -126,7 +139,7 @@ def sweep(
         for line in lines:
             print_json(line)
     else:
-        _print_rows(rows, names[place or 0])
+        _print_rows(rows, subject.name, strength=subject.searches)
         limited = "all seats" if place is None else names[place]
         print(printable(f"Limits on {limited}; {settings.hands} hands each, seed {settings.seed}"))
     if csv_file:
@@ -136,8 +149,9 @@ def sweep(
         from table.lab.sweep_plot import plot as draw
 
         whom = "all seats" if place is None else "one seat"
-        title = f"Time limits on {whom}: {settings.hands} hands a setting, with 95% intervals"
-        draw(rows, plot, title, max_timeout_rate)
+        topic = f"Strength of {subject.spec}" if subject.searches else f"Time limits on {whom}"
+        title = f"{topic}: {settings.hands} hands a setting, with 95% intervals"
+        draw(rows, plot, title, max_timeout_rate, strength=subject.searches)
     if any(row.other_faults for row in rows):
         complain("a bot crashed or answered illegally; `tai16 match` shows where")
     if max_timeout_rate is not None:
@@ -165,10 +179,12 @@ def _split(name: str, given: Sequence[str]) -> list[str]:
     return words
 
 
-def _place(only: str, names: Sequence[str]) -> int:
+def _place(only: str, names: Sequence[str]) -> int | None:
     choices = [*names, "1", "2", "3", "4"]
     if only not in choices:
-        fail(f"--only: {only!r} is not a place from 1 to 4, nor one of {', '.join(names)}")
+        if only.lower() == "all":
+            return None
+        fail(f"--only: {only!r} is not all, a place from 1 to 4, nor one of {', '.join(names)}")
     return choices.index(only) % 4
 
 
@@ -192,12 +208,13 @@ def _flat(row: Row) -> dict[str, object]:
     return line | {"requests": row.requests, "timeouts": row.timeouts}
 
 
-def _print_rows(rows: Sequence[Row], subject: str) -> None:
+def _print_rows(rows: Sequence[Row], subject: str, *, strength: bool) -> None:
     from table.lab.sweep_series import spell, varied
 
     shown = ["ply", *(name for name in varied(rows) if name != "ply")]
     takes_over = any(row.setting.on_timeout == "takeover" for row in rows)
-    columns = {name: form for name, form in _COLUMNS.items() if takes_over or name != "takeovers"}
+    figures = _STRENGTH if strength else [name for name in _COLUMNS if name not in _STRENGTH[:2]]
+    columns = {name: _COLUMNS[name] for name in figures if takes_over or name != "takeovers"}
     headings = [name.replace("_", " ").capitalize() for name in shown]
     print_table(
         headings + [heading for heading, _, _ in columns.values()],
@@ -209,7 +226,10 @@ def _print_rows(rows: Sequence[Row], subject: str) -> None:
         left=len(shown),
     )
     print("\nTimeouts are a share of requests, the rest by the hand; 95% intervals in brackets.")
-    print(printable(f"Cost is what {subject} loses when it alone has the limit."))
+    if strength:
+        print(printable(f"Figures are for {subject}. Cost is its loss beside the longest limit."))
+    else:
+        print(printable(f"Cost is what {subject} loses when it alone has the limit."))
 
 
 def _cell(estimate: Estimate, scale: float, form: str) -> str:

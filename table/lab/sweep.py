@@ -8,7 +8,7 @@ from typing import NamedTuple
 from seats.stamps import SECOND
 from table.arena.entrants import Entrant, enter
 from table.arena.paces import paces
-from table.arena.seating import fit_table
+from table.arena.seating import compile_searches, cores, cores_needed, fit_table
 from table.arena.settings import MatchSettings
 from table.intervals import Estimate, frequency, mean, share
 from table.lab.sweep_trials import Tally, Trial, play_trials
@@ -42,6 +42,10 @@ class Figures(NamedTuple):
     cost: Estimate
     """Points that the subject loses when it alone has the limit."""
     table_seconds: Estimate
+    points: Estimate
+    """The subject's."""
+    win_rate: Estimate
+    """The share of hands that the subject wins."""
 
 
 class Row(NamedTuple):
@@ -80,16 +84,37 @@ def run_sweep(
     subject = only or 0
     trial = partial(_trial, settings, max(setting.ply for setting in grid))
     asked = _PLAYERS if only is None else [only]
-    plans = [(trial(s, asked), trial(s, [subject]), trial(s, [])) for s in grid]
-    walls: dict[Trial, list[Tally]] = {each: [] for each in chain(*plans)}
+    limited = [(trial(s, asked), trial(s, [subject])) for s in grid]
+    free = [trial(s, []) for s in grid]
+    if entrants[subject].searches and settings.clock == "virtual":
+        free = [_with_twin(each, [alone for _, alone in limited]) for each in free]
+    walls: dict[Trial, list[Tally]] = {each: [] for each in chain(*limited, free)}
     work = partial(play_trials, entrants, settings, subject, list(walls))
-    is_small = len(walls) * settings.hands < _HANDS_WORTH_PROCESSES
+    is_slow = any(entrant.thinks_long for entrant in entrants)
+    is_small = len(walls) * settings.hands < _HANDS_WORTH_PROCESSES and not is_slow
     jobs = settings.jobs or (1 if is_small else None)
+    if is_slow and not jobs:
+        jobs = max(len(cores()) // cores_needed(entrants, settings.clock), 1)
+    if jobs != 1:
+        compile_searches(entrants)
     for stretch in over_hands(work, settings.hands, _HANDS_A_TASK, jobs):
         for tallies, more in zip(walls.values(), stretch, strict=True):
             tallies += more
         progress(len(tallies) * _PLAYS, settings.hands)
-    return [_row(s, *(walls[each] for each in plan)) for s, plan in zip(grid, plans, strict=True)]
+    return [
+        _row(setting, walls[asked], walls[alone], walls[unlimited])
+        for setting, (asked, alone), unlimited in zip(grid, limited, free, strict=True)
+    ]
+
+
+def _with_twin(free: Trial, others: Sequence[Trial]) -> Trial:
+    """Searches are dear, and one that is told the same times and keeps them plays the same."""
+
+    def told(trial: Trial) -> object:
+        times = [(c.ply, c.claim or c.ply, c.bank, c.increment) for c in trial.controls]
+        return trial.window, times
+
+    return free._replace(twin=next((each for each in others if told(each) == told(free)), None))
 
 
 def _trial(
@@ -125,6 +150,8 @@ def _row(setting: Setting, asked: list[Tally], alone: list[Tally], free: list[Ta
         frequency(column("claims_lost"), hands),
         mean([(a["score"] - b["score"]) / _PLAYS for a, b in zip(free, alone, strict=True)]),
         mean([time / SECOND / _PLAYS for time in column("microseconds")], floor=0),
+        mean([score / _PLAYS for score in column("score")]),
+        share(column("won"), [_PLAYS] * len(asked)),
     )
     totals = (sum(column(name)) for name in ("requests", "timeouts", "other_faults"))
     return Row(setting, figures, *totals)

@@ -18,19 +18,34 @@ _PANELS = {
     "claims_lost": "Claims lost a hand",
     "takeovers": "Takeovers a hand",
 }
+_STRENGTH_PANELS = {
+    "points": "Points a hand",
+    "win_rate": "Hands won",
+    "cost": "Cost of the limit, points a hand",
+    "timeout_rate": "Requests that time out",
+}
 _AXES = {"ply": "Limit for a turn", "claim": "Limit for a claim", "bank": "Bank"}
 _MOST_TICKS = 8
 
 
-def plot(rows: Sequence[Row], path: Path, title: str, target: float | None = None) -> None:
+def plot(
+    rows: Sequence[Row],
+    path: Path,
+    title: str,
+    target: float | None = None,
+    *,
+    strength: bool = False,
+) -> None:
+    """With `strength`, the picture is about how well the subject plays."""
     along, lines = axis(rows), series(rows)
     limits = sorted({getattr(row.setting, along) for row in rows})
     figure = Figure(figsize=(10, 5.6 + 0.12 * len(lines)), layout="constrained")
-    panels = figure.subplots(2, 3).flatten()
-    for panel, (name, heading) in zip(panels, _PANELS.items(), strict=True):
+    headings = _STRENGTH_PANELS if strength else _PANELS
+    panels = dict(zip(headings, figure.subplots(2, len(headings) // 2).flatten(), strict=True))
+    for name, panel in panels.items():
         for number, (label, points) in enumerate(lines):
             _draw(panel, points, along, name, label, "os^Dv"[number % 5])
-        panel.set_title(heading, loc="left", fontsize=11)
+        panel.set_title(headings[name], loc="left", fontsize=11)
         panel.set_xlabel(f"{_AXES[along]}, seconds")
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(alpha=0.25)
@@ -39,17 +54,18 @@ def plot(rows: Sequence[Row], path: Path, title: str, target: float | None = Non
         if len(limits) <= _MOST_TICKS:
             panel.set_xticks(limits, [f"{limit:g}" for limit in limits])
             panel.minorticks_off()
-        if name == "cost":
+        if name in ("cost", "points"):
             panel.axhline(0, color="grey", linewidth=0.8)
-        else:
+        elif name != "win_rate":
             panel.set_ylim(bottom=0)
-    panels[0].yaxis.set_major_formatter(PercentFormatter(1))
+        if name.endswith("_rate"):
+            panel.yaxis.set_major_formatter(PercentFormatter(1))
     if target is not None:
-        panels[0].axhline(target, color="grey", linestyle="--", linewidth=1)
-    if all(row.setting.on_timeout != "takeover" for row in rows):
-        panels[-1].remove()
+        panels["timeout_rate"].axhline(target, color="grey", linestyle="--", linewidth=1)
+    if not strength and all(row.setting.on_timeout != "takeover" for row in rows):
+        panels["takeovers"].remove()
     if len(lines) > 1:
-        keys = panels[0].get_legend_handles_labels()
+        keys = panels["cost"].get_legend_handles_labels()
         figure.legend(*keys, loc="outside lower center", ncols=2, frameon=False)
     figure.suptitle(title, parse_math=False)
     figure.savefig(path, dpi=90)

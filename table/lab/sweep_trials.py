@@ -28,6 +28,8 @@ class Trial(NamedTuple):
     controls: tuple[TimeControl, ...]
     limited: frozenset[int]
     """The players whose requests are counted. The table waits for the others."""
+    twin: "Trial | None" = None
+    """An earlier trial that is the same play, wherever it had no timeout."""
 
 
 def play_trials(
@@ -37,10 +39,16 @@ def play_trials(
     trials: Sequence[Trial],
     numbers: range,
 ) -> list[list[Tally]]:
-    """For each trial, the tally of each wall. The score in it is that of player `subject`."""
+    """For each trial, the tally of each wall. Its score and wins are player `subject`'s."""
     play = partial(_play, entrants, settings, subject, numbers)
     virtual = settings.clock == "virtual"
-    return [run_blocking(partial(play, trial), virtual=virtual) for trial in trials]
+    played: dict[Trial | None, list[Tally]] = {}
+    for trial in trials:
+        same = played.get(trial.twin)
+        if not same or any(wall["timeouts"] for wall in same):
+            same = run_blocking(partial(play, trial), virtual=virtual)
+        played[trial] = same
+    return list(played.values())
 
 
 async def _play(
@@ -67,7 +75,9 @@ async def _play(
             game = deal(settings.rules, seed, wall)
             played = await dealer.play_hand(game, players, seeds, label=number)
             walls[wall].update(_tally(played, players, trial, wishes))
-            walls[wall]["score"] += played.result.payments[players.index(subject)]
+            seat, result = players.index(subject), played.result
+            won = any(win.seat == seat for win in result.wins)
+            walls[wall].update(score=result.payments[seat], won=int(won))
     return list(walls.values())
 
 

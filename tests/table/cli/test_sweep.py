@@ -73,3 +73,13 @@ def test_bad_input_gets_one_line(sweep, words, why):
     status, out, err = sweep(words)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert why in err
+
+
+def test_a_searching_subject_keeps_its_own_time_and_alone_has_the_limit(sweep):
+    status, out, _ = sweep("shapes --ply 0.01 --json --plot p.svg")
+    line = json.loads(out)
+    assert (status, line["timeouts"]) == (0, 0)
+    assert {"points_low", "points_high", "win_rate_low", "win_rate_high"} < set(line)
+    assert "Hands won" in Path("p.svg").read_text()
+    assert json.loads(sweep("shapes --ply 0.01 --json --only all")[1])["timeouts"]
+    assert json.loads(sweep("shapes --ply 0.01 --json --think fixed:1")[1])["timeout_rate"] == 1
