@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
 
-from table.cli.flags import flag
+from table.cli.flags import RuleSet, flag
 from table.cli.output import JsonFlag, fail, print_json, print_table
+from table.cli.replay import OneGame
 from table.cli.score import Melds
 
 if TYPE_CHECKING:
-    from rules import Hand, Meld, Tile
+    from rules import Action, Event, Hand, Meld, Seat, Tile, View
+    from rules.view import Offer
+    from table.cli.analyse_bot import Opinion
 
 
 class Outlook(TypedDict):
@@ -28,37 +33,150 @@ class Outlook(TypedDict):
 
 def analyse(
     tiles: Annotated[
-        list[str],
-        typer.Argument(metavar="HAND...", help="16 or 17 concealed tiles, or fewer by threes."),
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="HAND... | FILE",
+            help="16 or 17 concealed tiles, or fewer by threes; or a run, export or Olympiad log.",
+        ),
+    ] = None,
     melds: Melds = None,
     seen: Annotated[
         list[str] | None, flag("TILES", "Discards and other seats' melds.", "--seen")
     ] = None,
+    bot: Annotated[str | None, flag("BOT", "Show its value for each choice.", "--bot")] = None,
+    offer: Annotated[str | None, flag("TILE", "A discard to claim or pass.", "--offer")] = None,
+    source: Annotated[
+        str | None,
+        flag("WIND|FILE", "Who offers it [default: the previous seat]; or the file.", "--from"),
+    ] = None,
+    seat_wind: Annotated[str | None, flag("WIND", "The hand's wind. [default: E]")] = None,
+    round_wind: Annotated[str | None, flag("WIND", "The round's wind. [default: E]")] = None,
+    dealer: Annotated[str | None, flag("WIND", "Who deals. [default: E]")] = None,
+    streak: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=1000, help="The dealer's streak (連莊).")
+    ] = None,
+    live: Annotated[int | None, flag("N", "Tiles left to draw. [default: all not named]")] = None,
+    rules: RuleSet = None,
+    hand: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=10**9, help="Of the file. [default: 1]")
+    ] = None,
+    game: OneGame = None,
+    seat: Annotated[str | None, flag("SEAT", "Count only this seat's moves.", "--seat")] = None,
+    move: Annotated[
+        int | None, flag("N", "The hand's Nth move. [default: list them; the last discard]")
+    ] = None,
+    seed: Annotated[int | None, flag("N", "Fixes the bot's chance. [default: 0]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a hand's shanten, its waits and what each discard leaves."""
+    """Show a hand's shanten, waits and discards, and what a bot would do."""
+    from rules import Seat
+
+    file = _file_among(tiles or [], source)
+    table = {
+        "--offer": offer, "--seat-wind": seat_wind, "--round-wind": round_wind, "--dealer": dealer,
+        "--streak": streak, "--live": live, "--rules": rules, "--from": source if tiles else None,
+    }  # fmt: skip
+    of_a_file = {"--hand": hand, "--game": game, "--seat": seat, "--move": move}
+    _only_with("a typed hand", not file, table | {"--meld": melds, "--seen": seen})
+    _only_with("a file", file, of_a_file)
+    _only_with("--bot", bot is not None, table | {"--seed": seed})
+    _only_with("--offer", offer, {"--from": table["--from"]})
+    if file:
+        from table.cli.analyse_positions import recorded
+
+        title, decision = recorded(file, hand or 1, game, Seat(seat) if seat else None, move)
+        view, played = decision.view, decision.move.action
+        opinion = None if bot is None else _ask(bot, view, decision.events, seed)
+        _report(*_in_sight(view), opinion, as_json, f"{title}: {decision}", played)
+        return
+    text, gone = " ".join(tiles or ()), " ".join(seen or ())
+    concealed, laid, visible = _read(text, melds or (), gone)
+    if bot is None:
+        _report(concealed, laid, visible, None, as_json)
+        return
+    from rules.notation.tiles import parse_tiles
+    from table.cli.analyse_positions import typed
+    from table.rules_file import load_rules
+
+    wind, house = Seat(seat_wind or "E"), load_rules(rules or "taiwan")
+    offered = None if offer is None else _offer(offer, Seat(source or wind.after(3)))
+    view = typed(parse_tiles(text), laid, parse_tiles(gone), offered, wind, house, live)._replace(
+        seat_wind=wind, round_wind=Seat(round_wind or "E"), dealer=Seat(dealer or "E"),
+        streak=streak or 0,
+    )  # fmt: skip
+    _report(*_in_sight(view), _ask(bot, view, (), seed), as_json)
+
+
+def _file_among(words: Sequence[str], source: str | None) -> Path | None:
+    """A lone word is a file if it exists or ends like one."""
+    if words:
+        is_file = Path(words[0]).suffix[1:].isalpha() or os.path.isfile(words[0])  # noqa: PTH113
+        return Path(words[0]) if is_file and len(words) == 1 else None
+    if source is None:
+        fail("give a hand, such as 123456789m 23456p EE, or a file of recorded hands")
+    return Path(source)
+
+
+def _only_with(what: str, is_given: object, options: Mapping[str, object]) -> None:
+    if not is_given and (given := [name for name, value in options.items() if value is not None]):
+        fail(f"{given[0]} goes with {what}")
+
+
+def _offer(text: str, by: Seat) -> Offer:
+    from rules.notation.tiles import parse_tiles
+    from rules.view import Offer
+
+    if len(tiles := parse_tiles(text)) != 1:
+        fail(f"--offer takes one tile, not {len(tiles)}")
+    return Offer(by, tiles[0])
+
+
+def _ask(bot: str, view: View, events: Sequence[Event], seed: int | None) -> Opinion:
+    from rules.rng import derive_seed
+    from table.cli.analyse_bot import ask
+
+    return ask(bot, view, events, derive_seed(seed or 0, "analyse"))
+
+
+def _in_sight(view: View) -> tuple[Hand, Sequence[Meld], Counter[Tile]]:
+    from rules.tiles import COPIES, TILES
+
+    visible = Counter({tile: COPIES - n for tile, n in zip(TILES, view.unseen(), strict=False)})
+    return view.hand, view.melds[view.seat], visible
+
+
+def _report(
+    hand: Hand,
+    melds: Sequence[Meld],
+    visible: Counter[Tile],
+    opinion: Opinion | None,
+    as_json: bool,
+    title: str = "",
+    played: Action | None = None,
+) -> None:
     from rules import shanten
 
-    hand, laid, visible = _read(" ".join(tiles), melds or (), " ".join(seen or ()))
-    if len(hand) % 3 == 1:
-        outlook = _outlook(hand, laid, visible)
-        if as_json:
-            print_json({**outlook, "discards": []})
-        else:
-            print(_heading(hand, laid, outlook["shanten"]))
-            label = "Waits" if outlook["waits"] else "Useful"
-            print(f"{label}: {_useful(outlook)} ({outlook['left']} left)")
-        return
-    outlooks = {str(tile): _outlook(hand.minus(tile), laid, visible) for tile in hand.kinds()}
+    away = shanten(hand, melds)
+    waiting = _outlook(hand, melds, visible) if len(hand) % 3 == 1 else None
+    kinds = () if waiting else hand.kinds()
+    outlooks = {str(tile): _outlook(hand.minus(tile), melds, visible) for tile in kinds}
     ranked = sorted(outlooks.items(), key=lambda item: (item[1]["shanten"], -item[1]["left"]))
     if as_json:
         discards = [{"tile": tile, **after} for tile, after in ranked]
-        print_json({"shanten": shanten(hand, laid), "waits": [], "discards": discards})
+        shape = {"shanten": away, "waits": [], **(waiting or {}), "discards": discards}
+        more = (opinion._asdict() if opinion else {}) | ({"played": played} if played else {})
+        print_json(shape | more)
+        return
+    print(*filter(None, (title, _heading(hand, melds, away))), sep="\n")
+    if waiting:
+        label = "Waits" if waiting["waits"] else "Useful"
+        print(f"{label}: {_useful(waiting)} ({waiting['left']} left)")
     else:
-        print(_heading(hand, laid, shanten(hand, laid)))
         rows = [[tile, str(o["shanten"]), f"{o['left']:4}", _useful(o)] for tile, o in ranked]
         print_table(["Discard", "Shanten", "Left", "Useful tiles"], rows, left=4)
+    if opinion:
+        print()
+        opinion.show(played)
 
 
 def _read(tiles: str, melds: Sequence[str], seen: str) -> tuple[Hand, list[Meld], Counter[Tile]]:

@@ -1,0 +1,68 @@
+"""``tai16 analyse --bot``: what a bot makes of one view."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
+from typing import NamedTuple
+
+from rules import Action, Event, View
+from seats.bot import as_text, summary
+from seats.links.host import plain_bot
+from seats.messages import HandStart, Request
+from seats.search.searcher import Searcher
+from seats.spec import BotSpec
+from table.cli.output import FAILED_CHECK, fail, print_table
+from table.problems import printable
+
+SECONDS = 1.0
+
+
+class Opinion(NamedTuple):
+    bot: str
+    choice: Action
+    unit: str | None = None
+    values: dict[Action, float] | None = None
+    """Best first. Only a searching bot has them."""
+
+    def show(self, played: Action | None) -> None:
+        print(printable(f"{self.bot} chooses {self.choice}"))
+        if self.values:
+            form = "z,.1f" if max(map(abs, self.values.values())) >= 10 else "z.4f"
+            rows = [
+                [action, format(value, form), "played" if action == played else ""]
+                for action, value in self.values.items()
+            ]
+            print_table(["Choice", (self.unit or "").capitalize(), ""], rows)
+
+
+def ask(text: str, view: View, events: Sequence[Event], seed: int) -> Opinion:
+    spec = BotSpec.parse(text)
+    if spec.kind in ("exec", "slash"):
+        fail(f"--bot: {text} is a program, and analyse takes a built-in or py: bot")
+    name = spec.name or str(spec)
+    start = HandStart(
+        view.seat, view.seat_wind, view.round_wind, view.dealer, view.streak, (0, 0, 0, 0),
+        view.rules, seed,
+    )  # fmt: skip
+    with ExitStack() as stack, redirect_stdout(sys.stderr):
+        try:
+            bot = plain_bot(text, stack)
+        except Exception as error:
+            fail(f"--bot: {summary(error) if spec.kind == 'py' else error}")
+        try:
+            if on_hand_start := getattr(bot, "on_hand_start", None):
+                on_hand_start(start)
+            if isinstance(bot, Searcher):
+                values = {action: float(v) for action, v in bot.analyse(view, SECONDS).items()}
+                return Opinion(name, next(iter(values)), bot.UNIT, values)
+            if on_event := getattr(bot, "on_event", None):
+                for event in events:
+                    on_event(event)
+                events = ()
+            said = as_text(bot.act(Request(1, tuple(events), view, SECONDS, 0, 0, 0)))
+            choice = Action(said)
+        except Exception as error:
+            fail(f"{name} failed: {summary(error)}", FAILED_CHECK)
+    if choice not in view.legal:
+        fail(f"{name} chose {choice}, which is not legal here", FAILED_CHECK)
+    return Opinion(name, choice)

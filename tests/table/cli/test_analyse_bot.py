@@ -1,0 +1,89 @@
+"""``tai16 analyse`` with a bot, and on recorded positions."""
+
+import json
+import sys
+
+import pytest
+
+from table import RunFile, run_match
+from table.cli import analyse_bot, main
+from tests.seats.search.counting import Counting
+
+READY = "123m 456m 789p 46p 555s EE"
+
+
+@pytest.fixture
+def analyse(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(words):
+        monkeypatch.setattr(sys, "argv", ["tai16", "analyse", *words.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def bot(monkeypatch):
+    counting = Counting(nodes=0)
+    monkeypatch.setattr(analyse_bot, "plain_bot", lambda text, stack: counting)
+    return counting
+
+
+def test_values_stand_beside_the_contract_s_keys(analyse, bot):
+    line = json.loads(analyse(f"{READY} --offer 5p --bot greedy --json")[1])
+    assert (line["shanten"], line["waits"], line["discards"]) == (0, ["5p"], [])
+    assert (line["choice"], line["unit"]) == ("win", "places")
+    assert line["values"] == {"win": 0, "chi 46p": -1, "chi 67p": -2, "pass": -3}
+
+
+def test_only_the_previous_seat_offers_a_chi(analyse, bot):
+    line = json.loads(analyse(f"{READY} --offer 5p --from W --bot greedy --json")[1])
+    assert list(line["values"]) == ["win", "pass"]
+
+
+def test_the_bot_sees_the_table_as_typed(analyse, bot):
+    flags = "--seen 555p --live 9 --seat-wind W --round-wind S --dealer N --streak 2"
+    assert analyse(f"{READY} 9s --bot greedy {flags}")[0] == 0
+    view = bot.views[-1]
+    assert [str(tile) for tiles in view.discards for tile in tiles] == ["5p"] * 3
+    facts = view.drawn, view.live, view.seat_wind, view.round_wind, view.dealer, view.streak
+    assert " ".join(map(str, facts)) == "9s 9 W S N 2"
+
+
+def test_a_bot_makes_its_recorded_moves_again(analyse):
+    run_match(["efficient"] * 4, hands=4, seed=1, out="run.db")
+    with RunFile.open("run.db") as run:
+        [(_, record, _, _)] = run.hands(2)
+    moves = [move.action for move in record.moves if move.seat.name == "S"]
+    for number, action in enumerate(moves[:5], 1):
+        out = analyse(f"run.db --hand 2 --seat S --move {number} --bot efficient --json")[1]
+        line = json.loads(out)
+        assert (line["played"], line["choice"], line["values"]) == (action, action, None)
+    assert analyse("--from run.db --hand 2")[2].count("--move") == len(record.moves)
+    assert f"has {len(record.moves)} moves" in analyse("run.db --hand 2 --move 0")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [
+        ("", "give a hand"),
+        ("absent.db", "absent.db"),
+        (f"{READY} --bot greedy", "--offer"),
+        (f"{READY} 1s --offer 5p --bot greedy", "not 17"),
+        (f"{READY} --offer 5p", "goes with --bot"),
+        (f"{READY} --offer 56p --bot greedy", "one tile"),
+        (f"{READY} --offer C --bot greedy", "no claim"),
+        (f"{READY} --offer 5p --from E --bot greedy", "cannot offer"),
+        (f"{READY} 1s --bot greedy --live 200", "live tiles"),
+        (f"{READY} 1s --bot greedy --move 2", "goes with a file"),
+        (f"{READY} 1s --bot exec:cat", "built-in or py:"),
+        (f"{READY} 1s --bot expectimax:think=x", "think should be"),
+    ],
+)
+def test_bad_input_gets_one_line(analyse, words, why):
+    status, out, err = analyse(words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert why in err
