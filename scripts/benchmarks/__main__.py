@@ -20,7 +20,9 @@ COMPARISONS = (
     "memory",
     "scale",
     "reporting",
+    "search",
 )
+_ON_ALL_CORES = ("scale", "search")
 _LIBRARIES = ("trio", "riichienv", "xiangting", "jansou")
 _CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
@@ -37,13 +39,15 @@ def main() -> None:
         if name not in COMPARISONS:
             parser.exit(2, f"{name!r} is not a comparison: choose from {known}\n")
 
-    pinning = "pinned to one core but for `scale`" if _CORES else "not pinned to a core"
+    pinning = (
+        "pinned to one core but for `scale` and `search`" if _CORES else "not pinned to a core"
+    )
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     system = f"{platform.system()} {platform.machine()}"
     print(f"Python {platform.python_version()} on {system}, {pinning}; {libraries}.\n")
     print(HEADER, flush=True)
     for name in arguments.names or COMPARISONS:
-        _pin(one_core=name != "scale")
+        _pin(one_core=name not in _ON_ALL_CORES)
         for row in import_module(f"scripts.benchmarks.{name}").compare(arguments.quick):
             print(row.markdown(), flush=True)
 
