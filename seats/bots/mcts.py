@@ -11,7 +11,7 @@ from seats.search.tree import Tree
 class Mcts(Searcher):
     """Makes the choice that a tree search of the model visits most. A node is a playout."""
 
-    RATE = 300_000
+    RATE = 450_000
     UNIT = "share of visits"
 
     def prepare(self) -> None:

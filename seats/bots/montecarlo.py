@@ -11,7 +11,7 @@ from seats.search.searcher import Searcher
 class Montecarlo(Searcher):
     """Makes the choice whose rollouts in the one-player model win most. A node is a rollout."""
 
-    RATE = 300_000
+    RATE = 500_000
     UNIT = "chance of winning"
 
     def prepare(self) -> None:

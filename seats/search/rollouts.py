@@ -113,7 +113,7 @@ def _review(
     samples = sum(tally.samples for tally in tallies)
     if samples < _FEWEST_SAMPLES:
         return worths, live
-    means = sum(tally.sums[live] for tally in tallies) / samples
+    means = np.sum([tally.sums[live] for tally in tallies], 0) / samples
     leader, best = live[means.argmax()], means.max()
     worths = worths * (best / worths.max() * (1 - 1e-9)) if worths.max() else worths.copy()
     worths[chosen.places[live]] = means
