@@ -39,7 +39,7 @@ def allocating_kernel(function: F) -> F:
 def _compiled(function: F, **options: bool) -> F:
     # numba sees only changes to a kernel's own file, though it builds in those that it calls.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
-    return cast(F, numba.njit(function, **_OPTIONS, **options))
+    return cast(F, numba.njit(function, **(_OPTIONS | options)))
 
 
 @cache
@@ -51,6 +51,19 @@ def _fingerprint(name: str) -> int:
     return zlib.crc32(f"{inspect.getsource(module)}{imported}".encode())
 
 
+class _Struct(np.void):
+    """Its fields are attributes, as in a kernel. numpy's own `record` is ten times as slow."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except ValueError:
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 def record(layout: "np.dtype[Any]") -> Record:
     """All zeros."""
-    return np.zeros(1, layout).view(np.recarray)[0]
+    return np.zeros(1, np.dtype((_Struct, layout)))[0]

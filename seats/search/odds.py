@@ -42,7 +42,7 @@ ODDS = np.dtype(
         # [round]: the value of giving up the hand after that round's draw.
         ("fold", "f4", ROUNDS),
         # [self-drawn]: what a win gains with no tai, and for each tai.
-        ("base", "f4", 2),
+        ("per_win", "f4", 2),
         ("per_tai", "f4", 2),
         # [is a flush, shanten, few or many tai, round]: the value of an ordinary hand.
         ("typical", "f4", (2, MOST_SHANTEN, 2, ROUNDS + 1)),
@@ -52,7 +52,6 @@ ODDS = np.dtype(
         ("has_flowers", "i8"),
         ("concealed_kongs", "i8"),
         ("swapping_barred", "i8"),
-        ("may_decline_win", "i8"),
     ],
     align=True,
 )
@@ -99,5 +98,5 @@ def odds_of_winning(view: View) -> Record:
     )
     set_chances(odds, unseen / unseen.sum(), (discards / discards.sum(0))[None])
     odds.lasts = 1 - np.clip((turn - 3) * 0.012, 0, 0.1) * odds.turns
-    odds.base = 1
+    odds.per_win = 1
     return odds

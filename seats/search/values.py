@@ -65,7 +65,7 @@ def add_wins(t: Array, odds: Record, prospects: Record, hand: Array) -> None:
         for source in (DRAW, PONG):
             is_drawn = int(source == DRAW)
             open_way(odds, prospects, source, tile, hand[tile])
-            gain = odds.base[is_drawn] + odds.per_tai[is_drawn] * tai[is_drawn]
+            gain = odds.per_win[is_drawn] + odds.per_tai[is_drawn] * tai[is_drawn]
             for turn in range(ROUNDS):
                 prospects.value[source, turn, prospects.count[source] - 1] = gain
 
@@ -124,8 +124,8 @@ def set_typical(odds: Record, prospects: Record) -> None:
             for turn in range(ROUNDS):
                 prospects.chance[DRAW, turn, 0] = _ORDINARY_DRAWS * slower
                 prospects.chance[PONG, turn, 0] = _ORDINARY_DISCARDS * slower * odds.turns[turn]
-                prospects.value[DRAW, turn, 0] = odds.base[1] + odds.per_tai[1] * (tai + 1)
-                prospects.value[PONG, turn, 0] = odds.base[0] + odds.per_tai[0] * tai
+                prospects.value[DRAW, turn, 0] = odds.per_win[1] + odds.per_tai[1] * (tai + 1)
+                prospects.value[PONG, turn, 0] = odds.per_win[0] + odds.per_tai[0] * tai
             back_up(odds, prospects, typical[0, many])
             for away in range(1, MOST_SHANTEN):
                 nearer = typical[away - 1, many]

@@ -1,0 +1,77 @@
+"""The odds in points: what a win gains, what each discard risks, and what waiting costs."""
+
+import numpy as np
+
+from rules import View
+from rules.chairs import FOLLOWERS
+from rules.scoring.payments import dealer_tai
+from rules.tiles import KINDS
+from seats.search.compiled import Array, Record
+from seats.search.odds import ANY_TILE, ROUNDS, blank_odds, set_chances
+from seats.search.reading import HORIZONS, TURNS_AHEAD, Reading, read
+from seats.search.tai import set_tai
+
+_ROUND = np.arange(ROUNDS)
+_TURN_BEFORE = np.clip(_ROUND - 1, 0, TURNS_AHEAD - 1)
+_HORIZON = np.array(HORIZONS)[_TURN_BEFORE]
+
+_DRAWS_A_WIN = 0.052
+_IS_GIVEN_A_WIN = 0.042
+"""A ready seat's chances on each draw, and on each discard of a third seat."""
+_TAI_FOR_DRAWING = 1.2
+_READING_HOLDS = 0.8**_ROUND
+"""How much of what is read of one seat's waits is still true of it after so many rounds."""
+_FEEDING = 0.12
+"""In tai: what it costs to let another seat get nearer by a claim."""
+_IDLE_CARE = 0.85
+"""A useless draw is thrown back unless a spare tile is safer."""
+_FOLDING_CARE = 0.3
+"""The most of an ordinary discard's danger that a seat which has given up must take."""
+
+
+def odds_in_points(view: View) -> Record:
+    odds, others, rules = blank_odds(view), read(view), view.rules
+    wall = np.array(view.unseen()) * np.maximum(1 - others.holds.sum(0), 0.05)
+    wall /= wall.sum()
+    set_chances(odds, wall, others.discards[..., _HORIZON])
+    set_tai(odds, view)
+
+    for_dealer = sum(dealer_tai(view.streak, rules).values())
+    is_dealer_in = np.array([view.dealer in (view.seat, other) for other in FOLLOWERS[view.seat]])
+    base = rules.base + rules.per_tai * for_dealer * is_dealer_in
+    odds.per_win, odds.per_tai = (base.mean(), base.sum()), (rules.per_tai, 3 * rules.per_tai)
+    prices = base + rules.per_tai * others.tai
+
+    at_their_turn = others.ready[:, _TURN_BEFORE] * odds.turns / 3
+    odds.lasts = (1 - at_their_turn * (_DRAWS_A_WIN + 2 * _IS_GIVEN_A_WIN)).prod(0)
+    draws_first = at_their_turn * _DRAWS_A_WIN * (1 + odds.lasts) / 2
+    odds.toll = (prices + rules.per_tai * _TAI_FOR_DRAWING) @ draws_first
+    _set_dangers(odds, others, prices, wall, rules.base / 4 + rules.per_tai / 2)
+    _set_folding(odds, view)
+    return odds
+
+
+def _set_dangers(odds: Record, others: Reading, prices: Array, wall: Array, tai: float) -> None:
+    if_ready = others.waits / np.maximum(others.ready[:, :1], 1e-12)
+    usual = if_ready.mean(0)[:, None]
+    ready = others.ready[:, None, np.minimum(_ROUND, TURNS_AHEAD)]
+    risks = ready * (usual + (if_ready[..., None] - usual) * _READING_HOLDS)
+    risk = 1 - (1 - risks).prod(0)
+    cost = (prices[:, None, None] * risks).sum(0) * risk / np.maximum(risks.sum(0), 1e-12)
+    cost += _FEEDING * tai * others.claims.sum(0)[:, None]
+    odds.risk[:KINDS], odds.cost[:KINDS] = risk, cost
+    odds.risk[ANY_TILE], odds.cost[ANY_TILE] = _IDLE_CARE * wall @ risk, _IDLE_CARE * wall @ cost
+
+
+def _set_folding(odds: Record, view: View) -> None:
+    """A seat that has given up throws its safest tiles in turn."""
+    counts = list(view.hand.counts)
+    shares = np.sort(np.repeat(odds.cost[:KINDS, 1], counts)) / max(odds.cost[ANY_TILE, 1], 1e-12)
+    share = np.minimum(shares[np.minimum(_ROUND, len(shares) - 1)], _FOLDING_CARE)
+    risks, costs = share * odds.risk[ANY_TILE], share * odds.cost[ANY_TILE]
+    rounds = zip(*(a[::-1].tolist() for a in (odds.draws, risks, costs, odds.lasts, odds.toll)), strict=True)
+    later, fold = 0.0, []
+    for draws, risk, cost, lasts, toll in rounds:
+        fold.append(later * (1 - risk) - cost if draws else later)
+        later = lasts * fold[-1] - toll
+    odds.fold = fold[::-1]
