@@ -24,7 +24,7 @@ _BIRD_IN_HAND = 1.15
 class Champion(Searcher):
     """Makes the choice that is worth the most points, given what it reads of the other seats."""
 
-    RATE = 1_000_000
+    RATE = 500_000
     UNIT = "points"
 
     def prepare(self) -> None:

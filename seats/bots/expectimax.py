@@ -11,7 +11,7 @@ _CLOSE = 0.03
 class Expectimax(Searcher):
     """Makes the choice with the best chance of winning in the one-player model."""
 
-    RATE = 1_000_000
+    RATE = 500_000
     UNIT = "chance of winning"
 
     def prepare(self) -> None:

@@ -20,6 +20,7 @@ _OPTIONS: dict[str, Any] = {
     "cache": True,
     "nogil": True,
     "error_model": "numpy",
+    "forceinline": True,
     "no_cfunc_wrapper": True,
 }
 

@@ -34,6 +34,8 @@ from seats.search.values import (
 
 DEEPEST = 7
 _MOST_DETOURS = 2
+_FOR_DETOURS = 0.15
+"""Where no detour is searched, the hand is taken to be this much quicker, for each of two steps."""
 _GROWTH = 5
 """One more exchange costs at least this many times the nodes."""
 
@@ -98,12 +100,13 @@ def _solve(
             if children[n] == _UNFINISHED:
                 return _UNFINISHED
         clear(prospects)
+        boost = np.float32(1 if depth > away else 1 + _FOR_DETOURS * min(away, 2))
         if away == 0:
             add_wins(t, odds, prospects, hand)
         for n in range(count):
             source, tile = moves[n, SOURCE], moves[n, TILE]
             if n == 0 or source != moves[n - 1, SOURCE] or tile != moves[n - 1, TILE]:
-                open_way(odds, prospects, source, tile, hand[tile])
+                open_way(odds, prospects, source, tile, odds.left[tile, hand[tile]] * boost)
             offer(odds, prospects, source, moves[n, DISCARD], values[children[n]])
         back_up(odds, prospects, values[work.nodes])
         slot = _slot_of(work, key)

@@ -58,10 +58,19 @@ ODDS = np.dtype(
 
 _ROUND = np.arange(ROUNDS)
 _HELD = np.arange(COPIES + 1)
-# How much likelier than its share of the unseen tiles a kind is to be discarded.
-_EDGE = np.array([-1 if t.is_honour else min(t.rank - 1, 9 - t.rank) for t in TILES])
-_EARLY_DISCARDS = np.array([1.25, 0.8, 0.5, 0.4, 0.4, 2.2])[_EDGE]
-_LATE_DISCARDS = np.array([1.15, 1.0, 0.9, 0.85, 0.85, 1.25])[_EDGE]
+_PLACE = np.array([-1 if t.is_honour else min(t.rank - 1, 9 - t.rank) for t in TILES])
+# How much likelier than its share of the unseen tiles a kind is to be a seat's nth discard:
+# terminals, 2 and 8, and so on to 5, and then honours.
+_NTH = (1, 3, 5, 9)
+_HABITS = np.array(
+    [
+        [0.4, 0.15, 0.1, 0.1, 0.1, 4.4],
+        [1.35, 0.55, 0.25, 0.2, 0.2, 3.4],
+        [1.75, 1.0, 0.6, 0.45, 0.45, 1.9],
+        [1.4, 1.05, 0.85, 0.7, 0.7, 1.5],
+    ]
+)[:, _PLACE]
+_HABIT_AT = np.array([np.interp(range(64), _NTH, kind) for kind in _HABITS.T])
 
 
 def blank_odds(view: View) -> Record:
@@ -91,12 +100,9 @@ def odds_of_winning(view: View) -> Record:
     """A win counts 1, nothing costs anything, and the others play like any decent player."""
     odds = blank_odds(view)
     unseen = np.array(view.unseen())
-    turn = sum(map(len, view.discards)) / 4 + sum(map(len, view.melds)) / 4 + _ROUND
-    early = np.clip(1.15 - turn / 6, 0, 1)
-    discards = unseen[:, None] * (
-        np.outer(_EARLY_DISCARDS, early) + np.outer(_LATE_DISCARDS, 1 - early)
-    )
+    turn = (sum(map(len, view.discards)) + sum(map(len, view.melds))) / 4 + _ROUND
+    discards = unseen[:, None] * _HABIT_AT[:, np.round(turn).astype(int)]
     set_chances(odds, unseen / unseen.sum(), (discards / discards.sum(0))[None])
-    odds.lasts = 1 - np.clip((turn - 3) * 0.012, 0, 0.1) * odds.turns
+    odds.lasts = (1 - np.clip((turn - 5) * 0.018, 0, 0.14)) ** odds.turns
     odds.per_win = 1
     return odds

@@ -9,7 +9,7 @@ import numpy as np
 from rules import Hand
 from rules.shapes import tables
 from rules.tiles import COPIES, KINDS, RANKS
-from seats.search.compiled import Array, kernel
+from seats.search.compiled import Array, Record, kernel, record
 
 NUMBERS = KINDS
 SIZE = NUMBERS + 4
@@ -21,15 +21,25 @@ _PROFILES = len(tables.MERGED)
 # The first 36 powers of two leave different remainders by 37.
 _BIT_AT = np.zeros(37, np.int8)
 _BIT_AT[[(1 << tile) % 37 for tile in range(KINDS)]] = range(KINDS)
-_HONOUR_AT = len(tables.SUIT)
-_MERGED_AT = _HONOUR_AT + len(tables.HONOUR)
-_SHANTEN_AT = _MERGED_AT + _PROFILES**2
+_MEMO_BITS = 16
+_SUIT_MASK = (1 << RANKS) - 1
+_USEFUL, _SPARE = 0, RANKS
 
-TABLES = np.concatenate(
-    [np.frombuffer(tables.SUIT + tables.HONOUR, np.uint8), *tables.MERGED, *tables.SHANTEN],
-    dtype=np.int16,
-    casting="unsafe",
+TABLES = record(
+    np.dtype(
+        [
+            # One word holds both question and answer, so threads can share it without a lock.
+            ("memo", "i8", 1 << _MEMO_BITS),
+            ("merged", "u2", (_PROFILES, _PROFILES)),
+            ("shanten", "i1", (len(tables.SHANTEN), _PROFILES)),
+            ("profile", "u1", len(tables.SUIT + tables.HONOUR)),
+        ],
+        align=True,
+    )
 )
+TABLES.merged, TABLES.shanten = tables.MERGED, tables.SHANTEN
+TABLES.profile = np.frombuffer(tables.SUIT + tables.HONOUR, np.uint8)
+_HONOUR_AT = len(tables.SUIT)
 
 
 def as_array(hand: Hand) -> Array:
@@ -44,51 +54,65 @@ def change(hand: Array, tile: int, by: int) -> None:
 
 
 @kernel
-def _profile(t: Array, suit: int, number: int) -> int:
-    return int(t[number + _HONOUR_AT * (suit == 3)])
+def _profile(t: Record, suit: int, number: int) -> int:
+    return int(t.profile[number + _HONOUR_AT * (suit == 3)])
 
 
 @kernel
-def _merged(t: Array, one: int, other: int) -> int:
-    return int(t[_MERGED_AT + one * _PROFILES + other])
+def shanten(t: Record, hand: Array) -> int:
+    one = t.merged[_profile(t, 0, hand[NUMBERS]), _profile(t, 1, hand[NUMBERS + 1])]
+    other = t.merged[_profile(t, 2, hand[NUMBERS + 2]), _profile(t, 3, hand[NUMBERS + 3])]
+    return int(t.shanten[hand[SIZE], t.merged[one, other]])
 
 
 @kernel
-def _without_suit(t: Array, hand: Array, suit: int) -> int:
-    a, b, c = (suit + 1) % 4, (suit + 2) % 4, (suit + 3) % 4
-    two = _merged(t, _profile(t, a, hand[NUMBERS + a]), _profile(t, b, hand[NUMBERS + b]))
-    return _merged(t, two, _profile(t, c, hand[NUMBERS + c]))
+def _work_out(t: Record, hand: Array, suit: int, rest: int) -> int:
+    """A suit's useful and spare ranks, given the profile of the other three."""
+    number, shanten_of, with_rest = hand[NUMBERS + suit], t.shanten[hand[SIZE]], t.merged[rest]
+    now, ranks = shanten_of[with_rest[_profile(t, suit, number)]], 0
+    for rank in range(min(RANKS, KINDS - suit * RANKS)):
+        held, step = hand[suit * RANKS + rank], _PLACE_VALUE[suit * RANKS + rank]
+        if held < COPIES and shanten_of[with_rest[_profile(t, suit, number + step)]] < now:
+            ranks |= 1 << _USEFUL + rank
+        if held and shanten_of[with_rest[_profile(t, suit, number - step)]] <= max(now, 0):
+            ranks |= 1 << _SPARE + rank
+    return ranks
 
 
 @kernel
-def shanten(t: Array, hand: Array) -> int:
-    whole = _merged(t, _without_suit(t, hand, 0), _profile(t, 0, hand[NUMBERS]))
-    return int(t[_SHANTEN_AT + hand[SIZE] * _PROFILES + whole])
+def _ranks(t: Record, hand: Array, suit: int, rest: int) -> int:
+    number = int(hand[NUMBERS + suit]) + _HONOUR_AT * (suit == 3)
+    question = (number * _PROFILES + int(rest)) * 8 + int(hand[SIZE]) // 3 + 1
+    slot = (question ^ question >> 21) % (1 << 31) * 0x61C88647 >> 16 & (1 << _MEMO_BITS) - 1
+    word = int(t.memo[slot])
+    if word >> 2 * RANKS != question:
+        word = t.memo[slot] = question << 2 * RANKS | _work_out(t, hand, suit, rest)
+    return word
 
 
 @kernel
-def _kinds_reaching(t: Array, hand: Array, by: int, most: int) -> int:
-    """The kinds of which one more, or one fewer, leaves a shanten of at most `most`."""
-    kinds, row = 0, _SHANTEN_AT + hand[SIZE] * _PROFILES
-    for suit in range(4):
-        rest, number = _without_suit(t, hand, suit), hand[NUMBERS + suit]
-        for tile in range(suit * RANKS, min(suit * RANKS + RANKS, KINDS)):
-            if 0 <= hand[tile] + by <= COPIES:
-                own = _profile(t, suit, number + by * _PLACE_VALUE[tile])
-                kinds |= int(t[row + _merged(t, rest, own)] <= most) << tile
-    return kinds
+def _kinds(t: Record, hand: Array, which: int) -> int:
+    m, p = _profile(t, 0, hand[NUMBERS]), _profile(t, 1, hand[NUMBERS + 1])
+    s, z = _profile(t, 2, hand[NUMBERS + 2]), _profile(t, 3, hand[NUMBERS + 3])
+    with_mp, with_sz = t.merged[t.merged[m, p]], t.merged[t.merged[s, z]]
+    return (
+        (_ranks(t, hand, 0, with_sz[p]) >> which & _SUIT_MASK)
+        | (_ranks(t, hand, 1, with_sz[m]) >> which & _SUIT_MASK) << RANKS
+        | (_ranks(t, hand, 2, with_mp[z]) >> which & _SUIT_MASK) << 2 * RANKS
+        | (_ranks(t, hand, 3, with_mp[s]) >> which & _SUIT_MASK) << 3 * RANKS
+    )
 
 
 @kernel
-def useful_kinds(t: Array, hand: Array) -> int:
+def useful_kinds(t: Record, hand: Array) -> int:
     """Those that lower the shanten of a hand that is about to draw."""
-    return _kinds_reaching(t, hand, 1, shanten(t, hand) - 1)
+    return _kinds(t, hand, _USEFUL)
 
 
 @kernel
-def spare_kinds(t: Array, hand: Array) -> int:
+def spare_kinds(t: Record, hand: Array) -> int:
     """Those of which one can go without raising the shanten. A complete hand is left ready."""
-    return _kinds_reaching(t, hand, -1, max(shanten(t, hand), 0))
+    return _kinds(t, hand, _SPARE)
 
 
 @kernel

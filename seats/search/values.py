@@ -22,8 +22,9 @@ PROSPECTS = np.dtype(
 
 _ORDINARY_DRAWS, _ORDINARY_DISCARDS = 0.055, 0.048
 """The chances that one draw, and one discard, completes an ordinary ready hand."""
-_ORDINARY_PACE = np.array([0, 0.40, 0.60, 0.75, *[0.85] * (MOST_SHANTEN - 4)])
+_ORDINARY_PACE = np.array([0, 0.29, 0.46, 0.62, *[0.75] * (MOST_SHANTEN - 4)])
 _ORDINARY_TAI = 0.5
+_LEVELLING = 0.2
 _FLUSH_PACE = 0.7
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
@@ -34,13 +35,13 @@ def clear(prospects: Record) -> None:
 
 
 @kernel
-def open_way(odds: Record, prospects: Record, source: int, tile: int, held: int) -> None:
-    """Add the chance that a tile comes. `offer` then says what it can lead to."""
+def open_way(odds: Record, prospects: Record, source: int, tile: int, share: float) -> None:
+    """Add this share of the chance that a tile comes. `offer` then says what it can lead to."""
     side = min(source, PONG)
     n = prospects.count[side]
     prospects.count[side] += 1
     for turn in range(ROUNDS):
-        prospects.chance[side, turn, n] = odds.comes[source, tile, turn] * odds.left[tile, held]
+        prospects.chance[side, turn, n] = odds.comes[source, tile, turn] * share
         prospects.value[side, turn, n] = -np.inf
 
 
@@ -64,7 +65,7 @@ def add_wins(t: Array, odds: Record, prospects: Record, hand: Array) -> None:
         tai = winning_tai(t, odds, hand, tile, waits) if odds.per_tai[0] else (0, 0)
         for source in (DRAW, PONG):
             is_drawn = int(source == DRAW)
-            open_way(odds, prospects, source, tile, hand[tile])
+            open_way(odds, prospects, source, tile, odds.left[tile, hand[tile]])
             gain = odds.per_win[is_drawn] + odds.per_tai[is_drawn] * tai[is_drawn]
             for turn in range(ROUNDS):
                 prospects.value[source, turn, prospects.count[source] - 1] = gain
@@ -105,7 +106,7 @@ def _one_way(
     odds: Record, prospects: Record, speed: float, few: Array, many: Array, tai: float
 ) -> None:
     """All the ways forward as one, which leads to an ordinary hand with so many tai."""
-    chance, share = speed / (1 + 0.3 * speed + 0.1 * speed**2), tai / TAI_SPAN
+    chance, share = 1.05 * speed / (1 + 0.3 * speed + 0.1 * speed**2), tai / TAI_SPAN
     prospects.count[DRAW], prospects.count[PONG] = 1, 0
     for turn in range(ROUNDS):
         value = few[turn + 1] + share * (many[turn + 1] - few[turn + 1])
@@ -143,5 +144,8 @@ def estimate(t: Array, odds: Record, prospects: Record, hand: Array, values: Arr
     else:
         nearer = odds.typical[int(hand[WANTED] != EVERY_KIND), away - 1]
         tai = likely_tai(odds, hand, away) if odds.per_tai[0] else 0.0
-        _one_way(odds, prospects, pace(t, odds, hand, False), nearer[0], nearer[1], tai)
+        speed = pace(t, odds, hand, False)
+        if away > 1:  # a quick step now says little about the slow ones that must follow
+            speed += _LEVELLING * (_ORDINARY_PACE[away] - speed)
+        _one_way(odds, prospects, speed, nearer[0], nearer[1], tai)
     back_up(odds, prospects, values)
