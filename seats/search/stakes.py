@@ -15,8 +15,8 @@ _ROUND = np.arange(ROUNDS)
 _TURN_BEFORE = np.clip(_ROUND - 1, 0, TURNS_AHEAD - 1)
 _HORIZON = np.array(HORIZONS)[_TURN_BEFORE]
 
-_DRAWS_A_WIN = 0.052
-_IS_GIVEN_A_WIN = 0.042
+_DRAWS_A_WIN = 0.056
+_IS_GIVEN_A_WIN = 0.047
 """A ready seat's chances on each draw, and on each discard of a third seat."""
 _TAI_FOR_DRAWING = 1.2
 _READING_HOLDS = 0.8**_ROUND
