@@ -11,6 +11,7 @@ from seats.search.model import (
     DISCARD,
     EXCHANGE_FIELDS,
     FIELDS,
+    IS_DETOUR,
     MOST_EXCHANGES,
     SOURCE,
     TILE,
@@ -34,8 +35,9 @@ from seats.search.values import (
 
 DEEPEST = 7
 _MOST_DETOURS = 2
-_FOR_DETOURS = 0.15
-"""Where no detour is searched, the hand is taken to be this much quicker, for each of two steps."""
+_FOR_DETOURS = 1.2
+"""Where no detour is searched, the hand is taken to be this much quicker instead."""
+_DOUBT = 0
 _GROWTH = 5
 """One more exchange costs at least this many times the nodes."""
 
@@ -51,6 +53,7 @@ _WORK = np.dtype(
         ("slots", "i4", _SLOTS),
         ("keys", "i8", _MOST_NODES),
         ("homes", "i4", _MOST_NODES),
+        ("shift", "f4", ROUNDS + 1),
         ("nodes", "i8"),
         ("stop_at", "i8"),
     ],
@@ -74,6 +77,22 @@ def _is_taken(work: Record, slot: int) -> bool:
 
 
 @kernel
+def _add_ways(
+    odds: Record, prospects: Record, hand: Array, moves: Array, children: Array, values: Array,
+    detours: bool, boost: float, shift: Array,
+) -> None:  # fmt: skip
+    """Either the detours among `moves`, or the others."""
+    opened = (-1, -1)
+    for n in range(len(moves)):
+        source, tile = moves[n, SOURCE], moves[n, TILE]
+        if moves[n, IS_DETOUR] == detours:
+            if (source, tile) != opened:
+                open_way(odds, prospects, source, tile, odds.left[tile, hand[tile]] * boost)
+                opened = source, tile
+            offer(odds, prospects, source, moves[n, DISCARD], values[children[n]], shift)
+
+
+@kernel
 def _solve(
     t: Array, odds: Record, prospects: Record, work: Record, values: Array, ply: int, depth: int
 ) -> int:
@@ -91,24 +110,35 @@ def _solve(
     if depth == 0:
         estimate(t, odds, prospects, hand, values[work.nodes])
     else:
-        away = shanten(t, hand)
-        count = exchanges(t, odds, hand, depth > away, moves)
+        away, shallower = shanten(t, hand), _UNFINISHED
+        has_detours = depth > min(away, 1)
+        if has_detours and depth <= away:
+            shallower = _solve(t, odds, prospects, work, values, ply, depth - 1)
+            if shallower == _UNFINISHED:
+                return _UNFINISHED
+        count = exchanges(t, odds, hand, has_detours, moves)
         for n in range(count):
             copy(hand, work.hands[ply + 1])
             exchange(work.hands[ply + 1], moves[n])
             children[n] = _solve(t, odds, prospects, work, values, ply + 1, depth - 1)
             if children[n] == _UNFINISHED:
                 return _UNFINISHED
+        own, shift = values[work.nodes], work.shift
         clear(prospects)
-        boost = np.float32(1 if depth > away else 1 + _FOR_DETOURS * min(away, 2))
         if away == 0:
             add_wins(t, odds, prospects, hand)
-        for n in range(count):
-            source, tile = moves[n, SOURCE], moves[n, TILE]
-            if n == 0 or source != moves[n - 1, SOURCE] or tile != moves[n - 1, TILE]:
-                open_way(odds, prospects, source, tile, odds.left[tile, hand[tile]] * boost)
-            offer(odds, prospects, source, moves[n, DISCARD], values[children[n]])
-        back_up(odds, prospects, values[work.nodes])
+        boost = np.float32(1 if has_detours else _FOR_DETOURS)
+        for turn in range(ROUNDS + 1):
+            shift[turn] = 0
+        _add_ways(odds, prospects, hand, moves[:count], children, values, False, boost, shift)
+        if shallower != _UNFINISHED:
+            # After a detour the search stops further from ready, where its guesses run higher.
+            # What counts is the gain over this hand, searched only as far.
+            back_up(odds, prospects, own)
+            for turn in range(ROUNDS + 1):
+                shift[turn] = own[turn] - values[shallower, turn]
+        _add_ways(odds, prospects, hand, moves[:count], children, values, True, boost, shift)
+        back_up(odds, prospects, own)
         slot = _slot_of(work, key)
     node = int(work.nodes)
     work.slots[slot], work.keys[node], work.homes[node] = node, key, slot
@@ -165,10 +195,7 @@ class Expectation:
             if deeper is None:
                 break
             last_cost = budget.spent - before
-            drift = max(deeper) - best
-            worths = [worth + drift for worth in worths]
-            for n, worth in zip(live, deeper, strict=True):
-                worths[n] = worth
+            worths = _updated(worths, dict(zip(live, deeper, strict=True)), lines, depth)
         return worths
 
     def _solve_all(
@@ -191,6 +218,19 @@ class Expectation:
             if any(solver.is_full for solver in self._solvers) or not budget.step(work):
                 return None
         return [worths[n] for n in range(len(lines))]
+
+
+def _updated(
+    worths: Sequence[float], deeper: dict[int, float], lines: Sequence[Line], depth: int
+) -> list[float]:
+    """Values drift as the search deepens, and lines that it left behind drift along."""
+    leader = max(deeper, key=lambda n: (-lines[n].away, deeper[n]))
+    drift = deeper[leader] - worths[leader]
+    updated = [deeper.get(n, worth + drift) for n, worth in enumerate(worths)]
+    for n in deeper:
+        if lines[n].thrown is not None and lines[n].away > max(lines[leader].away, depth):
+            updated[n] += min(drift, 0) - _DOUBT * (lines[n].away - lines[leader].away)
+    return updated
 
 
 def _depth_for(line: Line, nearest: int, depth: int) -> int:

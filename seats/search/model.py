@@ -30,8 +30,9 @@ CLAIMED, MELDED, WANTED, JUNK, FIELDS = range(HAND_FIELDS, HAND_FIELDS + 5)
 SUIT_BITS = 7
 HAS_RUN, HAS_TRIPLET = 1 << 11, 1 << 12
 
-# An exchange is a row: where TILE comes from, the two that it is melded with, and the discard.
-SOURCE, TILE, ONE, OTHER, DISCARD, EXCHANGE_FIELDS = range(6)
+# An exchange is a row: where TILE comes from, the two that it is melded with, the discard, and
+# whether it leaves the hand no nearer.
+SOURCE, TILE, ONE, OTHER, DISCARD, IS_DETOUR, EXCHANGE_FIELDS = range(7)
 MOST_EXCHANGES = 2 * 5 * KINDS
 
 EVERY_KIND = (1 << KINDS) - 1
@@ -250,7 +251,7 @@ def exchanges(t: Array, odds: Record, hand: Array, detours: bool, moves: Array) 
                     for thrown in (first, second if after < away else NONE):
                         move = moves[count]
                         move[SOURCE], move[TILE], move[DISCARD] = source, tile, thrown
-                        move[ONE], move[OTHER] = one, other
+                        move[ONE], move[OTHER], move[IS_DETOUR] = one, other, after == away
                         count += thrown != NONE
             if source == DRAW:
                 change(hand, tile, -1)

@@ -9,7 +9,7 @@ from seats.search.odds import ANY_TILE, DRAW, MOST_SHANTEN, PONG, ROUNDS, TAI_SP
 from seats.search.shapes import lowest, shanten, useful_kinds
 from seats.search.tai import likely_tai, winning_tai
 
-_MOST = 3 * KINDS
+_MOST = 4 * KINDS
 PROSPECTS = np.dtype(
     [
         # [drawn or claimed, round, n]: the nth way forward, and the value just after it.
@@ -46,12 +46,12 @@ def open_way(odds: Record, prospects: Record, source: int, tile: int, share: flo
 
 
 @kernel
-def offer(odds: Record, prospects: Record, source: int, thrown: int, values: Array) -> None:
-    """The way last opened can lead, by this discard, to a hand of these values."""
+def offer(odds: Record, prospects: Record, source: int, thrown: int, values: Array, shift: Array) -> None:
+    """The way last opened can lead, by this discard, to a hand of these values plus `shift`."""
     side = min(source, PONG)
     n = prospects.count[side] - 1
     for turn in range(ROUNDS):
-        value = values[turn + 1] * (_ONE - odds.risk[thrown, turn]) - odds.cost[thrown, turn]
+        value = (values[turn + 1] + shift[turn + 1]) * (_ONE - odds.risk[thrown, turn]) - odds.cost[thrown, turn]
         prospects.value[side, turn, n] = max(prospects.value[side, turn, n], value)
 
 
