@@ -6,7 +6,7 @@ from rules.tiles import RANKS
 from seats.search.budget import Budget
 from seats.search.choices import Line, lines_of, ranked
 from seats.search.compiled import Record
-from seats.search.expectation import Expectation
+from seats.search.deepening import Deepening
 from seats.search.model import HONOURS, MELDED, SUIT_BITS, keep_only, model_hand
 from seats.search.searcher import Searcher
 from seats.search.shapes import FIRST_HONOUR, TABLES, change, shanten, useful_kinds
@@ -28,7 +28,7 @@ class Champion(Searcher):
     UNIT = "points"
 
     def prepare(self) -> None:
-        self._search = Expectation(self.threads)
+        self._search = Deepening(self.threads)
 
     def weigh(self, view: View, budget: Budget) -> dict[Action, float]:
         odds, lines = odds_in_points(view), lines_of(view)

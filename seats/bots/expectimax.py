@@ -1,7 +1,7 @@
 from rules import Action, View
 from seats.search.budget import Budget
 from seats.search.choices import lines_of, ranked
-from seats.search.expectation import Expectation
+from seats.search.deepening import Deepening
 from seats.search.odds import odds_of_winning
 from seats.search.searcher import Searcher
 
@@ -15,7 +15,7 @@ class Expectimax(Searcher):
     UNIT = "chance of winning"
 
     def prepare(self) -> None:
-        self._search = Expectation(self.threads)
+        self._search = Deepening(self.threads)
 
     def weigh(self, view: View, budget: Budget) -> dict[Action, float]:
         lines = lines_of(view)

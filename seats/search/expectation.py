@@ -1,4 +1,4 @@
-"""Expectimax over the model's exchanges, one exchange deeper at a time."""
+"""Expectimax over the model's exchanges, with a transposition table."""
 
 from collections.abc import Sequence
 
@@ -34,12 +34,8 @@ from seats.search.values import (
 )
 
 DEEPEST = 7
-_MOST_DETOURS = 2
 _FOR_DETOURS = 1.2
 """Where no detour is searched, the hand is taken to be this much quicker instead."""
-_DOUBT = 0
-_GROWTH = 5
-"""One more exchange costs at least this many times the nodes."""
 
 _MOST_NODES = 1 << 19
 _SLOTS = 2 * _MOST_NODES
@@ -54,6 +50,7 @@ _WORK = np.dtype(
         ("keys", "i8", _MOST_NODES),
         ("homes", "i4", _MOST_NODES),
         ("shift", "f4", ROUNDS + 1),
+        ("depth", "i8"),
         ("nodes", "i8"),
         ("stop_at", "i8"),
     ],
@@ -101,7 +98,10 @@ def _solve(
     A search that is stopped keeps what it has finished, so calling it again goes on from there.
     """
     hand, moves, children = work.hands[ply], work.moves[ply], work.children[ply]
-    key = key_of(hand, depth)
+    away = shanten(t, hand)
+    # They are dear, so the last exchange has none unless it is the first or the hand is ready.
+    has_detours = depth > min(away, 1) or (ply == 0 and depth == work.depth)
+    key = key_of(hand, 2 * depth + has_detours)
     slot = _slot_of(work, key)
     if _is_taken(work, slot):
         return int(work.slots[slot])
@@ -110,8 +110,7 @@ def _solve(
     if depth == 0:
         estimate(t, odds, prospects, hand, values[work.nodes])
     else:
-        away, shallower = shanten(t, hand), _UNFINISHED
-        has_detours = depth > min(away, 1)
+        shallower = _UNFINISHED
         if has_detours and depth <= away:
             shallower = _solve(t, odds, prospects, work, values, ply, depth - 1)
             if shallower == _UNFINISHED:
@@ -146,7 +145,7 @@ def _solve(
     return node
 
 
-class _Solver:
+class Solver:
     """One thread's memory."""
 
     def __init__(self) -> None:
@@ -155,84 +154,26 @@ class _Solver:
 
     def solve(self, odds: Record, hand: Array, depth: int, stop_at: int) -> Array | None:
         work = self.work
-        work.hands[0], work.stop_at = hand, min(stop_at, _MOST_NODES - DEEPEST)
+        work.hands[0], work.depth = hand, depth
+        work.stop_at = min(stop_at, _MOST_NODES - 2 * DEEPEST)
         node = _solve(TABLES, odds, self.prospects, work, self.values, 0, depth)
         return None if node == _UNFINISHED else self.values[node]
 
+    def forget(self) -> None:
+        self.work.nodes = 0
+
+    @property
+    def nodes(self) -> int:
+        return int(self.work.nodes)
+
     @property
     def is_full(self) -> bool:
-        return bool(self.work.nodes >= _MOST_NODES - DEEPEST)
+        return self.nodes >= _MOST_NODES - 2 * DEEPEST
 
 
-class Expectation:
-    def __init__(self, threads: int) -> None:
-        self._solvers = [_Solver() for _ in range(threads)]
 
-    def weigh(
-        self, odds: Record, lines: Sequence[Line], budget: Budget, close: float
-    ) -> list[float]:
-        """The worth of each line. One that falls more than `close` behind is not searched on.
-
-        It keeps its distance from the best, since values drift as the search deepens.
-        """
-        first = self._solvers[0]
-        for solver in self._solvers:
-            solver.work.nodes = 0
-        set_typical(odds, first.prospects)
-        worths = [line.worth(odds, first.solve(odds, line.hand, 0, _MOST_NODES)) for line in lines]
-        nearest, last_cost = min(line.away for line in lines), 0
-        for depth in range(1, min(nearest + _MOST_DETOURS, DEEPEST - 1) + 1):
-            best = max(worths)
-            margin = close * (1.5 if depth == 1 else 1.5 / depth)
-            live = [n for n, worth in enumerate(worths) if worth >= best - margin]
-            if depth > 1 and len({lines[n].action for n in live}) == 1:
-                break
-            if last_cost * _GROWTH > budget.left:
-                break
-            before = budget.spent
-            depths = [_depth_for(lines[n], nearest, depth) for n in live]
-            deeper = self._solve_all(odds, [lines[n] for n in live], depths, budget)
-            if deeper is None:
-                break
-            last_cost = budget.spent - before
-            worths = _updated(worths, dict(zip(live, deeper, strict=True)), lines, depth)
-        return worths
-
-    def _solve_all(
-        self, odds: Record, lines: Sequence[Line], depths: Sequence[int], budget: Budget
-    ) -> list[float] | None:
-        worths: dict[int, float] = {}
-
-        def work(thread: int, quota: int) -> int:
-            solver = self._solvers[thread]
-            before = int(solver.work.nodes)
-            for n in range(thread, len(lines), budget.threads):
-                if n not in worths:
-                    values = solver.solve(odds, lines[n].hand, depths[n], before + quota)
-                    if values is None:
-                        break
-                    worths[n] = lines[n].worth(odds, values)
-            return int(solver.work.nodes) - before
-
-        while len(worths) < len(lines):
-            if any(solver.is_full for solver in self._solvers) or not budget.step(work):
-                return None
-        return [worths[n] for n in range(len(lines))]
-
-
-def _updated(
-    worths: Sequence[float], deeper: dict[int, float], lines: Sequence[Line], depth: int
-) -> list[float]:
-    """Values drift as the search deepens, and lines that it left behind drift along."""
-    leader = max(deeper, key=lambda n: (-lines[n].away, deeper[n]))
-    drift = deeper[leader] - worths[leader]
-    updated = [deeper.get(n, worth + drift) for n, worth in enumerate(worths)]
-    for n in deeper:
-        if lines[n].thrown is not None and lines[n].away > max(lines[leader].away, depth):
-            updated[n] += min(drift, 0) - _DOUBT * (lines[n].away - lines[leader].away)
-    return updated
-
-
-def _depth_for(line: Line, nearest: int, depth: int) -> int:
-    """A pass is an exchange behind a claim, so it looks one further and both end equally near."""
-    return depth + (line.thrown is None and line.away > nearest)
+    def guess(self, odds: Record, hand: Array) -> Array:
+        """The values of a hand with no search at all. The next call overwrites them."""
+        estimate(TABLES, odds, self.prospects, hand, self.values[-1])
+        guessed: Array = self.values[-1]
+        return guessed
