@@ -12,7 +12,7 @@ import torch
 
 from rules.tiles import COPIES, HAND_SIZE, KINDS
 from rules.wall import DEAD_WALL
-from seats.search.compiled import Array
+from seats.search.compiled import Array, Record
 from seats.search.shapes import TABLES, change
 from table.arena.luck import model
 from table.arena.luck.estimate import WEIGHTS
@@ -26,7 +26,7 @@ BATCH = 512
 
 
 @numba.njit
-def play(t: Array, seed: int, rows: Array, firsts: Array, ends: Array, gains: Array) -> int:
+def play(t: Record, seed: int, rows: Array, firsts: Array, ends: Array, gains: Array) -> int:
     np.random.seed(seed)
     count = 0
     for hand in range(len(gains)):

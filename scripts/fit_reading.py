@@ -106,7 +106,9 @@ def start(samples):
         "kind_to_seat": (WIDE, WIDE),
         "seat_to_second": (WIDE, NARROW),
     }
-    weights = {name: torch.randn(shape) / shape[0] ** 0.5 for name, shape in (layers | links).items()}
+    weights = {
+        name: torch.randn(shape) / shape[0] ** 0.5 for name, shape in (layers | links).items()
+    }
     weights |= {f"{name}_bias": torch.zeros(shape[1]) for name, shape in layers.items()}
     return {name: tensor.requires_grad_() for name, tensor in weights.items()}
 
@@ -130,7 +132,9 @@ def losses(weights, samples, rows):
         ),
         "claims": log_loss(by_kind[..., reading.CLAIMS], claims, reduction="sum") / 2,
         "discards": -(came * (thrown >= 0)).sum() / 2,
-        "ready": log_loss(by_seat[..., reading.READY :], ready, (ready >= 0) * 1.0, reduction="sum"),
+        "ready": log_loss(
+            by_seat[..., reading.READY :], ready, (ready >= 0) * 1.0, reduction="sum"
+        ),
         "tai": ((log_tai.exp() - tai * log_tai) * (tai >= 0)).sum(),
     }
     return {name: total / (3 * len(rows)) for name, total in totals.items()}

@@ -37,7 +37,7 @@ def allocating_kernel(function: F) -> F:
     return _compiled(function, _nrt=True)
 
 
-def _compiled(function: F, **options: bool) -> F:
+def _compiled(function: F, **options: Any) -> F:
     # numba sees only changes to a kernel's own file, though it builds in those that it calls.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     return cast(F, numba.njit(function, **(_OPTIONS | options)))
@@ -52,7 +52,7 @@ def _fingerprint(name: str) -> int:
     return zlib.crc32(f"{inspect.getsource(module)}{imported}".encode())
 
 
-class _Struct(np.void):
+class _Struct(np.void):  # type: ignore[misc]  # final only in the stubs
     """Its fields are attributes, as in a kernel. numpy's own `record` is ten times as slow."""
 
     def __getattr__(self, name: str) -> Any:

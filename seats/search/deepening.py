@@ -10,7 +10,7 @@ from seats.search.values import set_typical
 
 _MOST_DETOURS = 2
 _MARGINS = (2.0, 1.2, 0.6, 0.4, 0.3, 0.3)
-"""For each depth from 1: how far behind a line may be and still be searched, in units of `close`."""
+"""For each depth from 1: how far behind, in units of `close`, a searched line may be."""
 _GROWTH = (30, 16, 9, 6, 5, 5)
 """For each depth from 1: about how many times the nodes of the one before it takes."""
 _DOUBT = 1.0
@@ -21,7 +21,9 @@ class Deepening:
     def __init__(self, threads: int) -> None:
         self._solvers = [Solver() for _ in range(threads)]
 
-    def weigh(self, odds: Record, lines: Sequence[Line], budget: Budget, close: float) -> list[float]:
+    def weigh(
+        self, odds: Record, lines: Sequence[Line], budget: Budget, close: float
+    ) -> list[float]:
         """The worth of each line. `close` is a difference that a deeper search could overturn."""
         for solver in self._solvers:
             solver.forget()
@@ -72,7 +74,9 @@ class Deepening:
 
 def _doubted(found: list[float], steps_back: list[int], doubt: float, unseen: int) -> list[float]:
     """Guesses far from ready run high, which flatters a step back while `unseen` steps remain."""
-    return [worth - doubt * steps * (unseen > 0) for worth, steps in zip(found, steps_back, strict=True)]
+    return [
+        worth - doubt * steps * (unseen > 0) for worth, steps in zip(found, steps_back, strict=True)
+    ]
 
 
 def _contenders(worths: Sequence[float], margin: float) -> list[int]:

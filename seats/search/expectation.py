@@ -1,11 +1,7 @@
 """Expectimax over the model's exchanges, with a transposition table."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from seats.search.budget import Budget
-from seats.search.choices import Line
 from seats.search.compiled import Array, Record, kernel, record
 from seats.search.model import (
     DISCARD,
@@ -30,7 +26,6 @@ from seats.search.values import (
     estimate,
     offer,
     open_way,
-    set_typical,
 )
 
 DEEPEST = 7
@@ -76,7 +71,7 @@ def _is_taken(work: Record, slot: int) -> bool:
 @kernel
 def _add_ways(
     odds: Record, prospects: Record, hand: Array, moves: Array, children: Array, values: Array,
-    detours: bool, boost: float, shift: Array,
+    detours: bool, boost: np.float32, shift: Array,
 ) -> None:  # fmt: skip
     """Either the detours among `moves`, or the others."""
     opened = (-1, -1)
@@ -91,7 +86,7 @@ def _add_ways(
 
 @kernel
 def _solve(
-    t: Array, odds: Record, prospects: Record, work: Record, values: Array, ply: int, depth: int
+    t: Record, odds: Record, prospects: Record, work: Record, values: Array, ply: int, depth: int
 ) -> int:
     """The row of `values` for the hand at `ply`, looking `depth` exchanges ahead.
 
@@ -169,8 +164,6 @@ class Solver:
     @property
     def is_full(self) -> bool:
         return self.nodes >= _MOST_NODES - 2 * DEEPEST
-
-
 
     def guess(self, odds: Record, hand: Array) -> Array:
         """The values of a hand with no search at all. The next call overwrites them."""

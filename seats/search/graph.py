@@ -78,7 +78,7 @@ def is_full(graph: Record) -> bool:
 
 
 @kernel
-def node_of(t: Array, odds: Record, graph: Record, hand: Array) -> int:
+def node_of(t: Record, odds: Record, graph: Record, hand: Array) -> int:
     """Found or added. A slot counts only if its node points back, so `nodes = 0` clears all."""
     key = key_of(hand, 0)
     slot = key >> 8 & _SLOTS - 1
@@ -118,7 +118,7 @@ def _take_out(hand: Array, one: int, other: int, by: int) -> None:
 
 
 @kernel
-def _claim_helps(t: Array, hand: Array, source: int, tile: int, away: int) -> bool:
+def _claim_helps(t: Record, hand: Array, source: int, tile: int, away: int) -> bool:
     for place in range(3):
         one, other = _partners(hand, source, tile, place)
         if one != NONE:
@@ -131,7 +131,7 @@ def _claim_helps(t: Array, hand: Array, source: int, tile: int, away: int) -> bo
 
 
 @kernel
-def _list_ways(t: Array, odds: Record, graph: Record, node: int) -> None:
+def _list_ways(t: Record, odds: Record, graph: Record, node: int) -> None:
     hand, away, way = graph.hands[node], int(graph.away[node]), int(graph.first_way[node])
     useful = useful_kinds(t, hand)
     while useful:
@@ -195,7 +195,7 @@ def way_at(graph: Record, node: int, point: float) -> int:
 
 
 @kernel
-def follow(t: Array, odds: Record, graph: Record, node: int, way: int, both: bool) -> int:
+def follow(t: Record, odds: Record, graph: Record, node: int, way: int, both: bool) -> int:
     """The node after the way's best discard. With `both`, a good second one gets its node too.
 
     A discard that swapping bars never leaves the hand nearer, so none need be ruled out.
@@ -220,7 +220,7 @@ def follow(t: Array, odds: Record, graph: Record, node: int, way: int, both: boo
 
 @kernel
 def _claim(
-    t: Array, odds: Record, hand: Array, source: int, tile: int, away: int
+    t: Record, odds: Record, hand: Array, source: int, tile: int, away: int
 ) -> tuple[int, int]:
     """Lay the meld that leaves the most pace, and return the best discards after it."""
     best, most = (NONE, NONE, NONE, NONE), -np.inf

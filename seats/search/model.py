@@ -137,7 +137,7 @@ def neighbours(held: int) -> int:
 
 
 @kernel
-def pace(t: Array, odds: Record, hand: Array, is_ready: bool) -> float:
+def pace(t: Record, odds: Record, hand: Array, is_ready: bool) -> float:
     """About how many chances to get nearer an ordinary round brings."""
     useful, total = useful_kinds(t, hand) & hand[WANTED], np.float32(0)
     runs = _ending_runs(held_kinds(hand))
@@ -163,7 +163,7 @@ def _promise(odds: Record, hand: Array, tile: int) -> float:
 
 
 @kernel
-def best_discards(t: Array, odds: Record, hand: Array, barred: int) -> tuple[int, int, float]:
+def best_discards(t: Record, odds: Record, hand: Array, barred: int) -> tuple[int, int, float]:
     """The two that keep the shanten and the most pace, and the pace after the first.
 
     The second is NONE unless it is a real alternative, and both are if all such are barred.
@@ -208,7 +208,7 @@ def barred_after(tile: int, one: int, other: int) -> int:
 
 
 @kernel
-def exchanges(t: Array, odds: Record, hand: Array, detours: bool, moves: Array) -> int:
+def exchanges(t: Record, odds: Record, hand: Array, detours: bool, moves: Array) -> int:
     """Fill `moves`, and return their number. Those of one source and tile stand together.
 
     Each lowers the shanten or, with `detours`, keeps it and gains pace or tai. Wins are left out.

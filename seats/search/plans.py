@@ -1,7 +1,7 @@
 """How near a hand is to each way of finishing it: anyhow, in triplets, or in one suit."""
 
 from rules.tiles import KINDS, RANKS
-from seats.search.compiled import Array, kernel
+from seats.search.compiled import Array, Record, kernel
 from seats.search.model import (
     HAS_RUN,
     HONOURS,
@@ -53,7 +53,7 @@ def _breadth(hand: Array, useful: int, unseen: Array) -> float:
 
 
 @kernel
-def merit(t: Array, hand: Array, unseen: Array, scratch: Array) -> float:
+def merit(t: Record, hand: Array, unseen: Array, scratch: Array) -> float:
     """Of the best plan for a hand that is about to draw, in steps: more is nearer."""
     away = shanten(t, hand)
     best = _merit_of(hand, away, useful_kinds(t, hand), unseen)

@@ -36,7 +36,7 @@ TALLY = np.dtype(
 
 
 @kernel
-def rollout(t: Array, odds: Record, graph: Record, node: int, shifts: Array, sample: int) -> None:
+def rollout(t: Record, odds: Record, graph: Record, node: int, shifts: Array, sample: int) -> None:
     """Play on to a ready hand, and leave the chances of winning that way in `graph.after`."""
     steps = 0
     while graph.away[node]:
@@ -55,7 +55,7 @@ def rollout(t: Array, odds: Record, graph: Record, node: int, shifts: Array, sam
 
 @kernel
 def sample_lines(
-    t: Array,
+    t: Record,
     odds: Record,
     graph: Record,
     tally: Record,

@@ -60,7 +60,7 @@ def shortlist(odds: Record, prospects: Record, lines: Sequence[Line]) -> Shortli
 
 
 @kernel
-def _rounds_saved(t: Array, odds: Record, hand: Array, moves: Array, after: Array) -> float:
+def _rounds_saved(t: Record, odds: Record, hand: Array, moves: Array, after: Array) -> float:
     """By the tiles that would quicken the hand without lowering its shanten, if they come first."""
     away = shanten(t, hand)
     speed = pace(t, odds, hand, away == 0) + _ENDING
@@ -90,7 +90,7 @@ def _room(odds: Record, hand: Array) -> float:
 
 @kernel
 def _guess(
-    t: Array,
+    t: Record,
     odds: Record,
     prospects: Record,
     hands: Array,

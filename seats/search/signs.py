@@ -23,7 +23,9 @@ _PLACE = np.eye(6, dtype=np.float32)[
 _AROUND = np.array(
     [
         [
-            tile + step if not step or (not tile.is_honour and 0 < tile.rank + step <= RANKS) else KINDS
+            tile + step
+            if not step or (not tile.is_honour and 0 < tile.rank + step <= RANKS)
+            else KINDS
             for step in range(-_REACH, _REACH + 1)
         ]
         for tile in TILES
@@ -55,7 +57,7 @@ def planes(view: View) -> Array:
 
 
 def signs(planes: Array) -> tuple[Array, Array]:
-    """For any number of views' planes: [..., other seat, kind, sign] and [..., other seat, sign]."""
+    """For any number of views: [..., other seat, kind, sign] and [..., other seat, sign]."""
     kinds = planes[..., :KINDS, :]
     shape = kinds.shape[:-1]
     unseen = kinds[..., _UNSEEN, None] * COPIES

@@ -69,7 +69,9 @@ def _set_folding(odds: Record, view: View) -> None:
     shares = np.sort(np.repeat(odds.cost[:KINDS, 1], counts)) / max(odds.cost[ANY_TILE, 1], 1e-12)
     share = np.minimum(shares[np.minimum(_ROUND, len(shares) - 1)], _FOLDING_CARE)
     risks, costs = share * odds.risk[ANY_TILE], share * odds.cost[ANY_TILE]
-    rounds = zip(*(a[::-1].tolist() for a in (odds.draws, risks, costs, odds.lasts, odds.toll)), strict=True)
+    rounds = zip(
+        *(a[::-1].tolist() for a in (odds.draws, risks, costs, odds.lasts, odds.toll)), strict=True
+    )
     later, fold = 0.0, []
     for draws, risk, cost, lasts, toll in rounds:
         fold.append(later * (1 - risk) - cost if draws else later)

@@ -15,7 +15,10 @@ from seats.search.model import (
 )
 from seats.search.shapes import FIRST_HONOUR, NUMBERS, change, shanten
 
-_PATTERNS = "門清 自摸 不求 獨聽 半求 全求 平胡 對對胡 湊一色 清一色 小三元 大三元 小四喜 三暗坎 四暗坎 五暗坎"
+_PATTERNS = (
+    "門清 自摸 不求 獨聽 半求 全求 平胡 對對胡 湊一色 清一色 小三元 大三元 小四喜"
+    " 三暗坎 四暗坎 五暗坎"
+)
 (
     _CONCEALED, _SELF_DRAWN, _CONCEALED_SELF_DRAWN, _SINGLE_WAIT, _MELDED_SELF_DRAWN, _MELDED,
     _ALL_RUNS, _ALL_TRIPLETS, _HALF_FLUSH, _FULL_FLUSH, _LITTLE_DRAGONS, _BIG_DRAGONS, _FOUR_WINDS,
@@ -68,7 +71,7 @@ def _honours_tai(odds: Record, hand: Array) -> int:
 
 
 @kernel
-def _has_set(t: Array, hand: Array, low: int, step: int) -> bool:
+def _has_set(t: Record, hand: Array, low: int, step: int) -> bool:
     """Whether a complete hand can be read with this run (step 1) or triplet (step 0)."""
     if hand[low] < 3 - 2 * step or not (hand[low + step] and hand[low + 2 * step]):
         return False
@@ -81,7 +84,7 @@ def _has_set(t: Array, hand: Array, low: int, step: int) -> bool:
 
 
 @kernel
-def winning_tai(t: Array, odds: Record, hand: Array, tile: int, waits: int) -> tuple[int, int]:
+def winning_tai(t: Record, odds: Record, hand: Array, tile: int, waits: int) -> tuple[int, int]:
     """On a discard and self-drawn, for a ready hand whose `waits` include `tile`."""
     values, claimed = odds.pattern_tai, hand[CLAIMED]
     change(hand, tile, 1)

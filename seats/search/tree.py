@@ -69,7 +69,7 @@ def _revalue(graph: Record, node: int) -> None:
 
 
 @kernel
-def playout(t: Array, odds: Record, graph: Record, node: int, shifts: Array) -> None:
+def playout(t: Record, odds: Record, graph: Record, node: int, shifts: Array) -> None:
     steps = 0
     while True:
         away = graph.away[node]
@@ -102,7 +102,7 @@ def _line_to_try(visits: Array, worths: Array) -> int:
 
 @kernel
 def grow(
-    t: Array,
+    t: Record,
     odds: Record,
     graph: Record,
     hands: Array,

@@ -46,17 +46,20 @@ def open_way(odds: Record, prospects: Record, source: int, tile: int, share: flo
 
 
 @kernel
-def offer(odds: Record, prospects: Record, source: int, thrown: int, values: Array, shift: Array) -> None:
+def offer(
+    odds: Record, prospects: Record, source: int, thrown: int, values: Array, shift: Array
+) -> None:
     """The way last opened can lead, by this discard, to a hand of these values plus `shift`."""
     side = min(source, PONG)
     n = prospects.count[side] - 1
     for turn in range(ROUNDS):
-        value = (values[turn + 1] + shift[turn + 1]) * (_ONE - odds.risk[thrown, turn]) - odds.cost[thrown, turn]
+        after = values[turn + 1] + shift[turn + 1]
+        value = after * (_ONE - odds.risk[thrown, turn]) - odds.cost[thrown, turn]
         prospects.value[side, turn, n] = max(prospects.value[side, turn, n], value)
 
 
 @kernel
-def add_wins(t: Array, odds: Record, prospects: Record, hand: Array) -> None:
+def add_wins(t: Record, odds: Record, prospects: Record, hand: Array) -> None:
     """For a ready hand."""
     waits = rest = useful_kinds(t, hand)
     while rest:
@@ -73,8 +76,8 @@ def add_wins(t: Array, odds: Record, prospects: Record, hand: Array) -> None:
 
 @kernel
 def _expected_gain(
-    prospects: Record, side: int, turn: int, otherwise: float
-) -> tuple[float, float]:
+    prospects: Record, side: int, turn: int, otherwise: np.float32
+) -> tuple[np.float32, np.float32]:
     """From the ways that are better than `otherwise`, and the sum of their chances."""
     gain = taken = _ZERO
     for n in range(prospects.count[side]):
@@ -135,7 +138,7 @@ def set_typical(odds: Record, prospects: Record) -> None:
 
 
 @kernel
-def estimate(t: Array, odds: Record, prospects: Record, hand: Array, values: Array) -> None:
+def estimate(t: Record, odds: Record, prospects: Record, hand: Array, values: Array) -> None:
     """Without looking ahead: a ready hand stays as it is, and another becomes an ordinary one."""
     away = shanten(t, hand)
     if away == 0:

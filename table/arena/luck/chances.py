@@ -3,7 +3,7 @@
 import numpy as np
 
 from rules.tiles import COPIES, KINDS
-from seats.search.compiled import Array, allocating_kernel, kernel
+from seats.search.compiled import Array, Record, allocating_kernel, kernel
 from seats.search.shapes import HAND_FIELDS, change, spare_kinds
 from table.arena.luck.model import (
     CAREFUL,
@@ -26,7 +26,7 @@ _LAPSES_OF_THE_CARELESS = 2
 
 @allocating_kernel
 def list_outcomes(
-    t: Array, table: Array, changes: Array, live: int, rows: Array, gains: Array, notes: Array
+    t: Record, table: Array, changes: Array, live: int, rows: Array, gains: Array, notes: Array
 ) -> int:
     """Fill a row for each outcome, and return their number.
 
@@ -89,7 +89,7 @@ def _copy(source: Array, target: Array, fields: int) -> None:
 
 
 @kernel
-def _learn_style(t: Array, table: Array, wall: Array, me: int, tile: int, misses: Array) -> None:
+def _learn_style(t: Record, table: Array, wall: Array, me: int, tile: int, misses: Array) -> None:
     """Go by this hand's earlier discards alone, which keeps the estimate unbiased."""
     for style in (HASTY, CAREFUL):
         misses[style] += likely_discard(t, table, wall, me, style, -1) != tile

@@ -7,7 +7,7 @@ is wrong, less luck is taken out, and no bias is put in.
 import numpy as np
 
 from rules.tiles import KINDS, RANKS, SETS
-from seats.search.compiled import Array, kernel
+from seats.search.compiled import Array, Record, kernel
 from seats.search.shapes import (
     FIRST_HONOUR,
     HAND_FIELDS,
@@ -80,7 +80,7 @@ def _partners(table: Array, wall: Array, me: int, tile: int) -> int:
 
 
 @kernel
-def likely_discard(t: Array, table: Array, wall: Array, me: int, style: int, drawn: int) -> int:
+def likely_discard(t: Record, table: Array, wall: Array, me: int, style: int, drawn: int) -> int:
     if style == CARELESS and drawn >= 0:
         return drawn
     seat, best, choice = table[me], -(1 << 40), 0
@@ -103,7 +103,7 @@ def likely_discard(t: Array, table: Array, wall: Array, me: int, style: int, dra
 
 
 @kernel
-def _shanten_after(t: Array, seat: Array, one: int, other: int) -> int:
+def _shanten_after(t: Record, seat: Array, one: int, other: int) -> int:
     """After melding these two; high if they are not held."""
     if seat[one] == 0 or seat[other] <= (one == other) or seat[SIZE] < 4:
         return 99
@@ -116,7 +116,7 @@ def _shanten_after(t: Array, seat: Array, one: int, other: int) -> int:
 
 
 @kernel
-def _best_chi(t: Array, seat: Array, tile: int) -> tuple[int, int, int]:
+def _best_chi(t: Record, seat: Array, tile: int) -> tuple[int, int, int]:
     best = 99, 0, 0
     for low in range(max(tile - 2, tile - tile % RANKS), tile + 1):
         if tile < FIRST_HONOUR and low % RANKS < RANKS - 2:
@@ -128,7 +128,7 @@ def _best_chi(t: Array, seat: Array, tile: int) -> tuple[int, int, int]:
 
 
 @kernel
-def summarise(t: Array, table: Array, wall: Array, me: int) -> None:
+def summarise(t: Record, table: Array, wall: Array, me: int) -> None:
     """Work out the fields from SHANTEN on, for a seat that is about to draw."""
     seat = table[me]
     seat[SHANTEN] = shanten(t, seat)
@@ -176,7 +176,7 @@ def _wins_on(seat: Array, tile: int) -> bool:
 
 
 @kernel
-def _likely_claim(t: Array, table: Array, source: int, tile: int) -> tuple[int, int, int]:
+def _likely_claim(t: Record, table: Array, source: int, tile: int) -> tuple[int, int, int]:
     """Who would meld the tile, or -1, and with which two."""
     for step in range(1, 4):
         seat = table[(source + step) % 4]
@@ -192,7 +192,7 @@ def _likely_claim(t: Array, table: Array, source: int, tile: int) -> tuple[int, 
 
 @kernel
 def play_draw(
-    t: Array, table: Array, wall: Array, me: int, tile: int, live: int, gains: Array
+    t: Record, table: Array, wall: Array, me: int, tile: int, live: int, gains: Array
 ) -> int:
     """Play on from a draw to the next one, and return who makes it.
 
