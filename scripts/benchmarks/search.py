@@ -67,7 +67,7 @@ def _rollouts(seed: int) -> float:
         hands, weights = np.array([line.hand for line in lines]), np.ones((len(lines), 2))
         live, tally = np.arange(len(lines)), record(TALLY)
         graph.nodes = 0
-        with Stopwatch() as watch, np.errstate(over="ignore"):
+        with Stopwatch() as watch:
             sample_lines(TABLES, odds, graph, tally, hands, weights, live, shifts, _SAMPLES)
         done, seconds = done + _SAMPLES * len(live), seconds + watch.seconds
     return done / seconds

@@ -9,6 +9,7 @@ from seats.search.model import (
     FIELDS,
     IS_DETOUR,
     MOST_EXCHANGES,
+    NONE,
     SOURCE,
     TILE,
     copy,
@@ -18,6 +19,7 @@ from seats.search.model import (
 )
 from seats.search.odds import ROUNDS
 from seats.search.shapes import TABLES, shanten
+from seats.search.transpositions import add_node, find_node, table_fields
 from seats.search.values import (
     PROSPECTS,
     add_wins,
@@ -33,39 +35,19 @@ _FOR_DETOURS = 1.2
 """Where no detour is searched, the hand is taken to be this much quicker instead."""
 
 _MOST_NODES = 1 << 19
-_SLOTS = 2 * _MOST_NODES
 _UNFINISHED = -1
 _WORK = np.dtype(
     [
         ("hands", "i8", (DEEPEST + 1, FIELDS)),
         ("moves", "i8", (DEEPEST + 1, MOST_EXCHANGES, EXCHANGE_FIELDS)),
         ("children", "i8", (DEEPEST + 1, MOST_EXCHANGES)),
-        # The transposition table: `slots` leads from a key to its node.
-        ("slots", "i4", _SLOTS),
-        ("keys", "i8", _MOST_NODES),
-        ("homes", "i4", _MOST_NODES),
+        *table_fields(_MOST_NODES),
         ("shift", "f4", ROUNDS + 1),
         ("depth", "i8"),
-        ("nodes", "i8"),
         ("stop_at", "i8"),
     ],
     align=True,
 )
-
-
-@kernel
-def _slot_of(work: Record, key: int) -> int:
-    """Where the key is, or would go. A slot counts only if its node points back to it."""
-    slot = key >> 8 & _SLOTS - 1
-    while _is_taken(work, slot) and work.keys[work.slots[slot]] != key:
-        slot = slot + 1 & _SLOTS - 1
-    return slot
-
-
-@kernel
-def _is_taken(work: Record, slot: int) -> bool:
-    node = work.slots[slot]
-    return bool(node < work.nodes and work.homes[node] == slot)
 
 
 @kernel
@@ -97,9 +79,9 @@ def _solve(
     # They are dear, so the last exchange has none unless it is the first or the hand is ready.
     has_detours = depth > min(away, 1) or (ply == 0 and depth == work.depth)
     key = key_of(hand, 2 * depth + has_detours)
-    slot = _slot_of(work, key)
-    if _is_taken(work, slot):
-        return int(work.slots[slot])
+    known = find_node(work, key)
+    if known != NONE:
+        return known
     if work.nodes >= work.stop_at:
         return _UNFINISHED
     if depth == 0:
@@ -133,11 +115,7 @@ def _solve(
                 shift[turn] = own[turn] - values[shallower, turn]
         _add_ways(odds, prospects, hand, moves[:count], children, values, True, boost, shift)
         back_up(odds, prospects, own)
-        slot = _slot_of(work, key)
-    node = int(work.nodes)
-    work.slots[slot], work.keys[node], work.homes[node] = node, key, slot
-    work.nodes += 1
-    return node
+    return add_node(work, key)
 
 
 class Solver:

@@ -21,10 +21,11 @@ from seats.search.model import (
 )
 from seats.search.odds import CHI, DRAW, MOST_SHANTEN, PONG, ROUNDS
 from seats.search.shapes import FIRST_HONOUR, change, lowest, shanten, useful_kinds
+from seats.search.transpositions import add_node, find_node, table_fields
+from seats.search.values import claimed_share
 
 MOST_NODES = 1 << 16
 _MOST_WAYS = 1 << 21
-_SLOTS = 2 * MOST_NODES
 _NODES_A_PATH = 2 * MOST_SHANTEN
 _WAYS_A_NODE = 3 * KINDS
 
@@ -45,11 +46,7 @@ GRAPH = np.dtype(
         # [way]: its share of the node's useful tiles, and the nodes after its two best discards.
         ("share", "f4", _MOST_WAYS),
         ("children", "i4", (_MOST_WAYS, 2)),
-        # The transposition table: `slots` leads from a key to its node.
-        ("slots", "i4", _SLOTS),
-        ("keys", "i8", MOST_NODES),
-        ("homes", "i4", MOST_NODES),
-        ("nodes", "i8"),
+        *table_fields(MOST_NODES),
         # Scratch.
         ("hand", "i8", FIELDS),
         ("chances", "f4", (2, ROUNDS)),
@@ -79,16 +76,12 @@ def is_full(graph: Record) -> bool:
 
 @kernel
 def node_of(t: Record, odds: Record, graph: Record, hand: Array) -> int:
-    """Found or added. A slot counts only if its node points back, so `nodes = 0` clears all."""
+    """Found or added."""
     key = key_of(hand, 0)
-    slot = key >> 8 & _SLOTS - 1
-    while graph.slots[slot] < graph.nodes and graph.homes[graph.slots[slot]] == slot:
-        if graph.keys[graph.slots[slot]] == key:
-            return int(graph.slots[slot])
-        slot = slot + 1 & _SLOTS - 1
-    node = int(graph.nodes)
-    graph.nodes += 1
-    graph.slots[slot], graph.keys[node], graph.homes[node] = node, key, slot
+    known = find_node(graph, key)
+    if known != NONE:
+        return known
+    node = add_node(graph, key)
     graph.away[node], graph.visits[node] = shanten(t, hand), 0
     copy(hand, graph.hands[node])
     _list_ways(t, odds, graph, node)
@@ -167,7 +160,7 @@ def _time_ways(odds: Record, graph: Record, node: int) -> None:
         graph.share[way] /= total
     for turn in range(ROUNDS):
         drawn, taken, lasts = chances[DRAW, turn], chances[PONG, turn], odds.lasts[turn]
-        claimed = taken * (_ONE + lasts) / (np.float32(2) + taken * np.float32(0.8))
+        claimed = taken * claimed_share(taken, lasts)
         graph.moves_on[node, turn] = claimed + (lasts - claimed) * drawn
         graph.stays[node, turn] = (lasts - claimed) * (_ONE - drawn)
 

@@ -89,7 +89,8 @@ def key_of(hand: Array, salt: int) -> int:
     """Never 0. Two hands of one search share a key about once in 2**64."""
     key = np.uint64(salt << 32)
     for field in range(NUMBERS, FIELDS):
-        key = (key ^ np.uint64(hand[field])) * np.uint64(0x9E3779B97F4A7C15)
+        # It wraps round on purpose, of which `*` would warn when not compiled.
+        key = np.multiply(key ^ np.uint64(hand[field]), np.uint64(0x9E3779B97F4A7C15))
         key ^= key >> np.uint64(29)
     return int(np.int64(key)) | 1 << 62
 

@@ -94,11 +94,10 @@ class Rollouts:
 
         def work(thread: int, quota: int) -> int:
             samples = -(-quota // len(live))
-            with np.errstate(over="ignore"):
-                sample_lines(
-                    TABLES, odds, self._graphs[thread], tallies[thread],
-                    chosen.hands, chosen.weights, live, shifts[thread], samples,
-                )  # fmt: skip
+            sample_lines(
+                TABLES, odds, self._graphs[thread], tallies[thread],
+                chosen.hands, chosen.weights, live, shifts[thread], samples,
+            )  # fmt: skip
             return samples * len(live)
 
         while len({lines[n].action for n in chosen.places[live]}) > 1 and budget.step(work):

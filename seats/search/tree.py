@@ -141,11 +141,10 @@ class Tree:
             graph.nodes = 0
 
         def work(thread: int, quota: int) -> int:
-            with np.errstate(over="ignore"):
-                return grow(
-                    TABLES, odds, graphs[thread], chosen.hands, chosen.weights,
-                    visits[thread], worths[thread], shifts[thread], quota,
-                )  # fmt: skip
+            return grow(
+                TABLES, odds, graphs[thread], chosen.hands, chosen.weights,
+                visits[thread], worths[thread], shifts[thread], quota,
+            )  # fmt: skip
 
         nodes = 0
         is_open = len({lines[n].action for n in chosen.places}) > 1

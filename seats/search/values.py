@@ -88,6 +88,15 @@ def _expected_gain(
 
 
 @kernel
+def claimed_share(suiting: np.float32, lasts: np.float32) -> np.float32:
+    """Of the `suiting` discards that a round brings on average, the share that is claimed.
+
+    Only the first of the three is, and it comes mid-round, when the hand may be over.
+    """
+    return (_ONE + lasts) / (np.float32(2) + suiting * np.float32(0.8))
+
+
+@kernel
 def back_up(odds: Record, prospects: Record, values: Array) -> None:
     """Fill `values`, from the last round to the first."""
     later = values[ROUNDS] = _ZERO
@@ -98,8 +107,7 @@ def back_up(odds: Record, prospects: Record, values: Array) -> None:
             later = idle + _expected_gain(prospects, DRAW, turn, idle)[0]
         if odds.turns[turn]:
             gain, taken = _expected_gain(prospects, PONG, turn, later)
-            # Only the first of the three discards that suits is claimed, and it comes mid-round.
-            once = (_ONE + odds.lasts[turn]) / (np.float32(2) + taken * np.float32(0.8))
+            once = claimed_share(taken, odds.lasts[turn])
             later = odds.lasts[turn] * later - odds.toll[turn] + gain * once
         values[turn] = later
 

@@ -21,6 +21,7 @@ from tests.rules.stacking import stack
 
 SHIFTS = np.linspace(0.1, 0.9, MOST_SHANTEN)
 AFTER_A_DISCARD = np.array([[0.0, 1.0]])
+NO_SHIFT = np.zeros(ROUNDS + 1, np.float32)
 CHANCE, DRAWS = 0.025, 10
 
 
@@ -86,9 +87,9 @@ def exact(odds, start):
     for move in moves[: model.exchanges(TABLES, odds, start, False, moves)]:
         source, tile = int(move[model.SOURCE]), int(move[model.TILE])
         if (source, tile) != last:
-            values.open_way(odds, prospects, source, tile, start[tile])
+            values.open_way(odds, prospects, source, tile, odds.left[tile, start[tile]])
         model.exchange(after := start.copy(), move)
-        values.offer(odds, prospects, source, move[model.DISCARD], exact(odds, after))
+        values.offer(odds, prospects, source, move[model.DISCARD], exact(odds, after), NO_SHIFT)
         last = source, tile
     values.back_up(odds, prospects, found := np.zeros(ROUNDS + 1, np.float32))
     return found
@@ -131,8 +132,7 @@ def test_a_full_graph_stops_playouts_and_makes_no_difference_to_rollouts():
 def test_the_kernels_give_the_same_uncompiled_and_warn_of_nothing():
     tiles = "123p 456p EE 12m 89m 45s C F"
     program = f"""
-from tests.seats.search.test_graph import by_playouts, by_rollouts, draws_alone, hand, np
-np.seterr(over="ignore")  # keys wrap round on purpose
+from tests.seats.search.test_graph import by_playouts, by_rollouts, draws_alone, hand
 for sample in by_rollouts, by_playouts:
     print(sample(draws_alone(), hand("{tiles}"), 20))
 """
