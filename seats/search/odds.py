@@ -18,7 +18,7 @@ DRAW, PONG, CHI = SOURCES = range(3)
 """Where a tile comes from: the wall, any other seat, or the previous seat."""
 
 MOST_SHANTEN = 11
-TAI_ROWS = 16
+TAI_ROWS = 18
 TAI_SPAN = 4
 """`typical` holds the values of hands with no tai and with this many."""
 
@@ -50,7 +50,7 @@ ODDS = np.dtype(
         ("honour_tai", "i8", KINDS),
         ("flower_tai", "i8"),
         ("has_flowers", "i8"),
-        ("concealed_kongs", "i8"),
+        ("most_tai", "i8"),
         ("swapping_barred", "i8"),
     ],
     align=True,
