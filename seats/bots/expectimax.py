@@ -1,4 +1,5 @@
 from rules import Action, View
+from rules.actions import WIN
 from seats.search.budget import Budget
 from seats.search.choices import lines_of, ranked
 from seats.search.deepening import Deepening
@@ -18,6 +19,8 @@ class Expectimax(Searcher):
         self._search = Deepening(self.threads)
 
     def weigh(self, view: View, budget: Budget) -> dict[Action, float]:
+        if view.legal[0] is WIN:
+            budget = Budget(self.RATE, nodes=0)
         lines = lines_of(view)
         worths = self._search.weigh(odds_of_winning(view), lines, budget, _CLOSE)
         return ranked(view, zip(lines, worths, strict=True))
