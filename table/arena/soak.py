@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from rules import Game, Record, Rules
+from rules import Action, Game, Record, Rules, View
 from rules.chairs import SEATS
 from rules.invariants import InvariantError, check_invariants
 from rules.record import Move
 from rules.rng import SplitMix64, derive_seed
 from seats import Bot, HandStart, Request, make_bot
+from seats.search.searcher import Searcher
 from table.arena.schedule import deal
+
+_LIMIT = 0.005
+"""In seconds, which a searching bot turns into a fixed amount of work."""
 
 
 class Soak(NamedTuple):
@@ -54,9 +58,7 @@ def _play(game: Game, bots: list[Bot], rng: SplitMix64) -> tuple[Game, int]:
     moves: list[Move] = []
     positions = 1
     while not game.over:
-        # The built-in bots need only the view, and with no dealer there is no clock.
-        requests = [Request(positions, (), game.view(seat), 1, 0, 0, 0) for seat in game.to_act]
-        made = [Move(r.view.seat, bots[r.view.seat].act(r)) for r in requests]  # type: ignore[arg-type]
+        made = [Move(seat, _ask(bots[seat], game.view(seat), positions)) for seat in game.to_act]
         before, game = game, game.step({move.seat: move.action for move in made})
         check_invariants(game, before)
         moves += made
@@ -64,3 +66,11 @@ def _play(game: Game, bots: list[Bot], rng: SplitMix64) -> tuple[Game, int]:
     if Record(game.rules, game.setup, tuple(moves)).replay() != game:
         raise InvariantError("its record replays to another end")
     return game, positions
+
+
+def _ask(bot: Bot, view: View, number: int) -> Action:
+    """The built-in bots need only the view, and with no dealer there is no clock."""
+    request = Request(number, (), view, _LIMIT, 0, 0, 0)
+    if isinstance(bot, Searcher):
+        return bot.act_on_virtual_clock(request)[0]
+    return cast(Action, bot.act(request))
