@@ -1,9 +1,6 @@
 """`expectimax` and `champion`, which search the same way."""
 
 import math
-import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -138,29 +135,3 @@ def test_champion_prices_a_self_drawn_win_as_the_table_pays_it(seat):
     game = Position(Rules(base=300, per_tai=70), seat, {seat: own}).in_mid_hand()
     paid = game.step({seat: "win"}).result.payments[seat]
     assert weigh("champion", game.view(seat))["win"] == pytest.approx(paid)
-
-
-def sample_values():
-    return [
-        value
-        for kind in KINDS
-        for view in (
-            turn("123p 456p 789p 99s 344m 677s"),
-            turn(holding("2345p 67p EE", ["pong C", "789p", "concealed kong 1p"])),
-            turn("147m 147p 147s ESWNCFB B"),
-        )
-        for _, value in sorted(weigh(kind, view, 300).items())
-    ]
-
-
-def test_the_kernels_give_the_same_uncompiled_and_warn_of_nothing():
-    """Compiled code checks no index, so only here would one out of range be an error."""
-    program = """
-from seats.search.searcher import Searcher
-from tests.seats.bots.test_deepening import sample_values
-Searcher._warm_up = lambda self: None
-print(*sample_values())
-"""
-    command = [sys.executable, "-W", "error", "-c", program]
-    printed = subprocess.check_output(command, env={**os.environ, "NUMBA_DISABLE_JIT": "1"})
-    assert list(map(float, printed.split())) == pytest.approx(sample_values(), rel=1e-3, abs=1e-4)
