@@ -1,6 +1,6 @@
 """Fit the network with which `champion` reads the other seats. Needs PyTorch.
 
-    python scripts/fit_reading.py [--hands 12000] [--epochs 4]
+    python scripts/fit_reading.py [--hands 9000] [--epochs 5]
 
 `champion` is among the bots whose hands it learns from, so each fit builds on the last.
 """
@@ -161,7 +161,7 @@ def fit(samples, epochs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=12_000)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--hands", type=int, default=9000)
+    parser.add_argument("--epochs", type=int, default=5)
     options = parser.parse_args()
     np.savez_compressed(reading.WEIGHTS, **fit(gather(options.hands), options.epochs))

@@ -2,6 +2,7 @@ import numpy as np
 
 from rules import Action, View
 from rules.actions import PASS, WIN
+from rules.chairs import FOLLOWERS
 from rules.tiles import RANKS
 from seats.search.budget import Budget
 from seats.search.choices import Line, lines_of, ranked
@@ -10,14 +11,14 @@ from seats.search.deepening import Deepening
 from seats.search.model import HONOURS, MELDED, SUIT_BITS, keep_only, model_hand
 from seats.search.searcher import Searcher
 from seats.search.shapes import FIRST_HONOUR, TABLES, change, shanten, useful_kinds
-from seats.search.stakes import odds_in_points
+from seats.search.stakes import base_prices, odds_in_points
 from seats.search.tai import winning_tai
 
 _CLOSE = 0.22
 """In tai."""
 _FLUSH_DETOUR = 2
 """How much further from ready one suit may be, and still be weighed."""
-_BIRD_IN_HAND = 1.15
+_BIRD_IN_HAND = 1.1
 """How much more than a sure win playing on must promise."""
 
 
@@ -40,7 +41,8 @@ class Champion(Searcher):
         win = _gain(view, odds)
         values = ranked(view, zip(lines, worths, strict=True), win)
         # A cheap win on a discard can be worth less than the chance of drawing it, as all then pay.
-        may_wait = view.offer and not view.rules.missed_win_bars
+        # Before its first discard a seat's win is 人胡, which no later one can match.
+        may_wait = view.offer and view.discards[view.seat] and not view.rules.missed_win_bars
         if may_wait and values[PASS] > win * _BIRD_IN_HAND:
             return {PASS: values[PASS]} | values
         return {WIN: win} | values
@@ -53,7 +55,9 @@ def _gain(view: View, odds: Record) -> float:
     assert tile is not None
     change(hand, int(tile), -is_drawn)
     tai = winning_tai(TABLES, odds, hand, int(tile), useful_kinds(TABLES, hand))[is_drawn]
-    return float(odds.per_win[is_drawn] + odds.per_tai[is_drawn] * tai)
+    bases = dict(zip(FOLLOWERS[view.seat], base_prices(view), strict=True))
+    base = bases[view.offer.seat] if view.offer else sum(bases.values())
+    return float(base + odds.per_tai[is_drawn] * tai)
 
 
 def _for_one_suit(lines: list[Line]) -> list[Line]:

@@ -13,7 +13,7 @@ _MARGINS = (2.0, 1.2, 0.6, 0.4, 0.3, 0.3)
 """For each depth from 1: how far behind, in units of `close`, a searched line may be."""
 _GROWTH = (30, 16, 9, 6, 5, 5)
 """For each depth from 1: about how many times the nodes of the one before it takes."""
-_DOUBT = 1.0
+_DOUBT = 1.5
 """What a step away from ready is docked, until the search is deep enough to judge it."""
 
 
@@ -35,8 +35,8 @@ class Deepening:
         steps_back = [line.away - nearest - more for line, more in zip(lines, further, strict=True)]
         worths, nodes_a_line = _doubted(found, steps_back, close * _DOUBT, nearest), 1.0
         for depth in range(1, min(nearest + _MOST_DETOURS, DEEPEST - 1) + 1):
-            room = int(budget.left / (nodes_a_line * _GROWTH[depth - 1]))
-            live = _contenders(worths, close * _MARGINS[depth - 1])[:room]
+            room = int(min(budget.left / (nodes_a_line * _GROWTH[depth - 1]), len(lines)))
+            live = _contenders(worths, steps_back, close * _MARGINS[depth - 1], depth)[:room]
             if len({lines[n].action for n in live}) < 2:
                 break
             before = budget.spent
@@ -79,7 +79,14 @@ def _doubted(found: list[float], steps_back: list[int], doubt: float, unseen: in
     ]
 
 
-def _contenders(worths: Sequence[float], margin: float) -> list[int]:
-    """Best first."""
-    least = max(worths) - margin
-    return sorted((n for n, worth in enumerate(worths) if worth >= least), key=lambda n: -worths[n])
+def _contenders(worths: list[float], steps_back: list[int], margin: float, depth: int) -> list[int]:
+    """Best first. A line that keeps the shanten shows its worth late, as its tiles improve, so
+    at first it is held only against others that do."""
+    best = max(worths)
+    best_near = max(worth for worth, steps in zip(worths, steps_back, strict=True) if steps <= 0)
+    behind = [
+        (best if steps > 0 or depth > 2 else best_near) - worth
+        for worth, steps in zip(worths, steps_back, strict=True)
+    ]
+    live = [n for n, gap in enumerate(behind) if gap <= margin or (depth == 1 and steps_back[n] <= 0)]
+    return sorted(live, key=lambda n: (behind[n], steps_back[n]))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rules import View
+from rules.chairs import FOLLOWERS
 from seats.search.compiled import Array
 from seats.search.signs import planes, signs, unseen_in
 
@@ -47,7 +48,8 @@ def read(view: View) -> Reading:
     waits, holds, claims = _chance(by_kind[..., :DISCARDS]).transpose(2, 0, 1)
     discards = np.exp(by_kind[..., DISCARDS:]) * unseen_in(seen)[..., None]
     discards /= discards.sum(1, keepdims=True)
-    ready = _chance(by_seat[:, READY:])
+    can_win = np.array([[not view.dead_hands[other]] for other in FOLLOWERS[view.seat]])
+    ready = _chance(by_seat[:, READY:]) * can_win
     return Reading(waits * ready[:, :1], holds, claims, discards, ready, np.exp(by_seat[:, TAI]))
 
 

@@ -36,10 +36,9 @@ def odds_in_points(view: View) -> Record:
     set_chances(odds, wall, others.discards[..., _HORIZON])
     set_tai(odds, view)
 
-    for_dealer = sum(dealer_tai(view.streak, rules).values())
-    is_dealer_in = np.array([view.dealer in (view.seat, other) for other in FOLLOWERS[view.seat]])
-    base = rules.base + rules.per_tai * for_dealer * is_dealer_in
-    odds.per_win, odds.per_tai = (base.mean(), base.sum()), (rules.per_tai, 3 * rules.per_tai)
+    base = base_prices(view)
+    if not view.dead_hands[view.seat]:
+        odds.per_win, odds.per_tai = (base.mean(), base.sum()), (rules.per_tai, 3 * rules.per_tai)
     prices = base + rules.per_tai * others.tai
 
     at_their_turn = others.ready[:, _TURN_BEFORE] * odds.turns / 3
@@ -49,6 +48,13 @@ def odds_in_points(view: View) -> Record:
     _set_dangers(odds, others, prices, wall, rules.base / 4 + rules.per_tai / 2)
     _set_folding(odds, view)
     return odds
+
+
+def base_prices(view: View) -> Array:
+    """What passes between this seat and each other for a win with no tai but the dealer's."""
+    for_dealer = view.rules.per_tai * sum(dealer_tai(view.streak, view.rules).values())
+    is_dealer_in = [view.dealer in (view.seat, other) for other in FOLLOWERS[view.seat]]
+    return view.rules.base + for_dealer * np.array(is_dealer_in)
 
 
 def _set_dangers(odds: Record, others: Reading, prices: Array, wall: Array, tai: float) -> None:
