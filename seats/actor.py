@@ -19,6 +19,7 @@ from seats.messages import (
     Ready,
     Request,
     Restart,
+    Say,
     ToDealer,
     ToSeat,
     Verdict,
@@ -93,6 +94,9 @@ class SeatActor(ABC):
         self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = (), flaw: str = ""
     ) -> None:
         self._send(Answer(self._sender, request_id, action, stamp, copies, flaw))
+
+    def say(self, text: str) -> None:
+        self._send(Say(self._sender, text, now()))
 
     def leave(self) -> None:
         self._send(Leave(self._sender))

@@ -107,6 +107,14 @@ class Answer(NamedTuple):
     """Why what the bot sent is no answer at all, which makes it illegal."""
 
 
+class Say(NamedTuple):
+    """A short line to the table, which is kept in the record."""
+
+    sender: int
+    text: str
+    stamp: int
+
+
 class Crash(NamedTuple):
     sender: int
     why: str
@@ -133,4 +141,4 @@ class Excuse(NamedTuple):
 
 
 ToSeat = HandStart | Request | Event | Verdict | HandEnd | Faulted | Restart
-ToDealer = Ready | Answer | Crash | Leave | Excuse
+ToDealer = Ready | Answer | Say | Crash | Leave | Excuse

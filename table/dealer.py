@@ -58,9 +58,9 @@ class Dealer:
                 return (await self.finish())._replace(replays=tuple(replays))
             replays.append(faults.voided)
             self.desk.close_hand()
-            self.restart_programs()
+            self._restart_programs()
 
-    def restart_programs(self) -> None:
+    def _restart_programs(self) -> None:
         """Between hands, so that no process sees a wall twice."""
         for line in self.desk.lines:
             if line.habits.has_process:
@@ -77,6 +77,8 @@ class Dealer:
         self.game, self._moves = game, []
         rules, setup, desk = game.rules, game.setup, self.desk
         self._log.hand_starts(label)
+        if desk.watcher:
+            desk.watcher.hand_starts(game, players, label)
         starts = [HandStart.of(game, seat, seeds[seat], scores) for seat in SEATS]
         await desk.open_hand(players, starts)
         tracking = any(line.habits.tracks_copies for line in desk.lines)
@@ -110,6 +112,8 @@ class Dealer:
         game, desk = self.game, self.desk
         melds = game.view(Seat.E).melds
         shown = desk.tracker.winning_tiles if desk.tracker else ()
+        if desk.watcher:
+            desk.watcher.hand_ends(HandEnd((), game.result, melds))
         await desk.announce(
             [HandEnd(tuple(line.unheard), game.result, melds, shown) for line in desk.seated]
         )

@@ -21,6 +21,7 @@ from seats.messages import (
     Leave,
     Ready,
     Request,
+    Say,
     ToDealer,
     Verdict,
 )
@@ -29,7 +30,9 @@ from table.clocks import Alarm, Ring, let_seats_catch_up
 from table.faults import FaultBook
 from table.lines import Line, Ticket
 from table.logs import TableLog
+from table.talk import Talk
 from table.timeline import Exchange, FaultKind, Stray, Timeline, VerdictName
+from table.watcher import Watcher
 
 MOST_STRAYS: Final = 1000
 """Kept for one seat in one hand, so that a flood cannot fill the run file."""
@@ -45,9 +48,10 @@ class Desk:
         alarm: Alarm,
         faults: FaultBook,
         log: TableLog,
+        watcher: Watcher | None = None,
     ) -> None:
         self.lines, self._mail, self._alarm, self._log = lines, mail, alarm, log
-        self.faults = faults
+        self.faults, self.watcher, self._talk = faults, watcher, Talk()
         self._virtual = clock_is_virtual()
         self.seated = lines
         """The lines by `Seat`."""
@@ -87,13 +91,16 @@ class Desk:
         # Seats that act at one moment are heard in any order, which must not show in the record.
         strays = sorted(self._strays, key=lambda stray: (stray.answered, stray.seat))
         self._tickets, self._strays = [], []
-        return Timeline(tuple(exchanges), tuple(strays), self.faults.close_hand(), now() - began)
+        faults, talk = self.faults.close_hand(), self._talk.close_hand()
+        return Timeline(tuple(exchanges), tuple(strays), faults, now() - began, talk)
 
     def publish(self, events: Iterable[Event]) -> None:
         """Tell each seat what it may know: at once if it asked for that, else with its request."""
         for event in events:
             secret = event.kind in SECRET_KINDS
             public = Event(event.kind, event.seat) if secret else event
+            if self.watcher:
+                self.watcher.sees(public)
             for line in self.seated:
                 seen = event if line.seat is event.seat else public
                 if line.habits.hears_events:
@@ -117,6 +124,8 @@ class Desk:
         line.inbox.send_nowait(
             Request(ticket.id, events, view, limit / SECOND, clock.bank / SECOND, asked, deadline)
         )
+        if self.watcher and not view.offer:
+            self.watcher.turn_begins(line.seat, (limit + clock.bank) / SECOND)
         if self._log.debugging:
             self._log.asked(ticket)
         return ticket
@@ -180,6 +189,10 @@ class Desk:
         elif type(message) is Ready:
             line = self.lines[message.sender]
             line.ready, line.habits = True, message.habits
+        elif type(message) is Say:
+            seat, at = self.lines[message.sender].seat, self._since_deal(message.stamp)
+            if (text := self._talk.hear(self.step, seat, at, message.text)) and self.watcher:
+                self.watcher.hears(seat, text)
         elif type(message) is Leave:
             self._take_over(self.lines[message.sender])
         elif type(message) is Excuse:

@@ -43,11 +43,21 @@ class Fault(NamedTuple):
     detail: str
 
 
+class Remark(NamedTuple):
+    """A line that a seat said to the table."""
+
+    step: int
+    seat: Seat
+    at: int
+    text: str
+
+
 class Timeline(NamedTuple):
     exchanges: tuple[Exchange, ...]
     strays: tuple[Stray, ...]
     faults: tuple[Fault, ...]
     duration: int
+    talk: tuple[Remark, ...] = ()
 
 
 class PlayedHand(NamedTuple):

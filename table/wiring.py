@@ -18,6 +18,7 @@ from table.logs import TableLog
 from table.loops import lone_errors
 from table.settings import TableSettings, TimeControl
 from table.stalls import StallWatch
+from table.watcher import Watcher
 
 
 @asynccontextmanager
@@ -27,6 +28,7 @@ async def open_table(
     *,
     controls: Sequence[TimeControl] | None = None,
     name: int | str = 1,
+    watcher: Watcher | None = None,
 ) -> AsyncIterator[Dealer]:
     """The calling task becomes the dealer. `controls` gives each actor a time of its own.
 
@@ -52,7 +54,8 @@ async def open_table(
                         min(min(line.clock.ply, line.clock.claim) for line in lines)
                     )
                     table.start_soon(stalls.run)
-                desk = Desk(lines, mail, alarm, FaultBook(lines, settings, stalls, log), log)
+                faults = FaultBook(lines, settings, stalls, log)
+                desk = Desk(lines, mail, alarm, faults, log, watcher)
                 yield Dealer(desk, settings.window, log)
                 for line in lines:
                     line.inbox.close()

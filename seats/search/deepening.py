@@ -88,5 +88,7 @@ def _contenders(worths: list[float], steps_back: list[int], margin: float, depth
         (best if steps > 0 or depth > 2 else best_near) - worth
         for worth, steps in zip(worths, steps_back, strict=True)
     ]
-    live = [n for n, gap in enumerate(behind) if gap <= margin or (depth == 1 and steps_back[n] <= 0)]
+    live = [
+        n for n, gap in enumerate(behind) if gap <= margin or (depth == 1 and steps_back[n] <= 0)
+    ]
     return sorted(live, key=lambda n: (behind[n], steps_back[n]))

@@ -91,7 +91,7 @@ def _follows_a_request(deed: Deed, diary: Diary) -> bool:
 
 def _check_counts(seat: Seat, diary: Diary, settled: list[_Settled], played: PlayedHand) -> None:
     """Each fault is charged once and by its own name, and each answer has one verdict."""
-    _, strays, faults, _ = played.timeline
+    _, strays, faults, *_ = played.timeline
     deeds = [entry for entry in diary if type(entry) is Deed]
     crashes = sum(deed.request_id is None for deed in deeds)
     expected = Counter(s.how for s in settled if s.how in ("timeout", "illegal"))

@@ -111,7 +111,7 @@ async def _play_table(seed: int, numbers: range, counts: Counter[str]) -> None:
                 raise AuditError(f"hand {number} of seed {seed}: {error}") from None
             for seat in seats:
                 seat.diary.clear()
-            exchanges, strays, faults, _ = played.timeline
+            exchanges, strays, faults, *_ = played.timeline
             counts.update(hands=1, wins=len(played.result.wins), requests=len(exchanges))
             counts.update(row.verdict for rows in (exchanges, strays) for row in rows)
             counts.update(f"{fault.kind} faults" for fault in faults)

@@ -84,7 +84,7 @@ async def _play(
 def _tally(
     played: PlayedHand, players: Sequence[int], trial: Trial, wishes: Wishes
 ) -> dict[str, int]:
-    exchanges, _, faults, duration = played.timeline
+    exchanges, _, faults, duration, _ = played.timeline
     seats = {seat for seat, player in enumerate(players) if player in trial.limited}
     timeouts = [fault.seat for fault in faults if fault.kind == "timeout" and fault.seat in seats]
     lost = lost_to_the_clock(played, wishes)
