@@ -1,8 +1,9 @@
 """Hands from a run file, a JSON Lines export or Olympiad logs, told apart by their content."""
 
 from collections.abc import Iterable, Iterator
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import charset_normalizer
 
@@ -20,6 +21,10 @@ LONGEST = 2_000_000
 _HEAD_BYTES = 1 << 20
 
 
+class UnknownFileError(ValueError):
+    """A file of no kind that holds hands."""
+
+
 def read_hands(
     path: Path, number: int | None = None, game: int | None = None
 ) -> Iterator[SavedHand]:
@@ -31,12 +36,12 @@ def read_hands(
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is not a regular file")
     with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    is_run, found = head.startswith(SQLITE_HEADER), False
-    for hand in _from_run(path, number, game) if is_run else _from_text(path, head, number):
-        if game in (None, hand.game):
-            found = True
-            yield hand
+        is_run, found = file.read(len(SQLITE_HEADER)) == SQLITE_HEADER, False
+        hands = _from_run(path, number, game) if is_run else read_text(file, str(path), number)
+        for hand in hands:
+            if game in (None, hand.game):
+                found = True
+                yield hand
     if not found:
         where = f" in game {game}" if game else ""
         raise ValueError(f"{path} has no hand{'s' if number is None else f' {number}'}{where}")
@@ -58,16 +63,20 @@ def _from_run(path: Path, *wanted: int | None) -> Iterator[SavedHand]:
             yield SavedHand(number, record, outcome, game, sample, names, timeline)
 
 
-def _from_text(path: Path, head: bytes, wanted: int | None) -> Iterator[SavedHand]:
+def read_text(file: BinaryIO, name: str, wanted: int | None = None) -> Iterator[SavedHand]:
+    """The hands of an export or of Olympiad logs. `name` stands for the file in an error."""
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
     if len(head) == _HEAD_BYTES and b"\n" in head:
         # A character cut in half would rule out the true encoding.
         head = head[: head.rindex(b"\n") // 4 * 4]
     text = charset_normalizer.from_bytes(head).best()
     is_export = f'"{jsonl.FORMAT}"' in str(text)
     if text is None or not (is_export or looks_like_log(str(text))):
-        raise ValueError(f"{path} is not a tai16 run, a JSON Lines export or an Olympiad log")
-    with path.open(encoding=text.encoding, errors="replace") as file:
-        yield from (_from_export if is_export else _from_logs)(_lines(file), wanted)
+        raise UnknownFileError(f"{name} is not a tai16 run, a JSON Lines export or an Olympiad log")
+    file.seek(0)
+    with TextIOWrapper(file, encoding=text.encoding, errors="replace") as decoded:
+        yield from (_from_export if is_export else _from_logs)(_lines(decoded), wanted)
 
 
 def _lines(file: TextIO) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules import Action, Game, Seat
 from seats.stamps import SECOND
 from table.lab.outcome import RaceOutcome, Round, settled_at
+from table.lab.reasons import reason_for_exchange
 from table.timeline import Exchange, Stray, Timeline
 
 _CLOSING = {
@@ -14,6 +15,21 @@ _CLOSING = {
     "decisive": "no open request could change the result",
     "fixed": "a fixed window lasts its whole limit",
     "ordered": "no question is left that could change the result",
+}
+_REASONS = {
+    "legal_move": "a legal move, in time",
+    "all_paid": "every winner is paid",
+    "best_claim": "the best claim made in time",
+    "nearer_winner": "攔胡, {winner} is the nearer winner",
+    "beaten": "a {best} beats a {own}",
+    "missed_win": "it lets a win go (過水)",
+    "let_go": "it lets the tile go",
+    "crashed": "the seat's crash had settled the request",
+    "late": "{seconds} s after the deadline, and an answer must come before it",
+    "on_deadline": "on the deadline, and an answer must come before it",
+    "withdrawn": "the window closed without it",
+    "illegal": "it is not among the seat's choices",
+    "table_moves": "the table moves for the seat",
 }
 _STRAY_REASONS = {
     "stale": "it does not name the seat's latest request",
@@ -101,35 +117,9 @@ def _question(game: Game, seat: Seat, nth_kind: int | None) -> str:
 
 
 def _reason(exchange: Exchange, granted: list[Exchange], game: Game) -> str:
-    match exchange.verdict:
-        case "granted" if game.offer is None:
-            return "a legal move, in time"
-        case "granted":
-            return "every winner is paid" if len(granted) > 1 else "the best claim made in time"
-        case "outranked":
-            own, best = Action(exchange.said or ""), Action(granted[0].said or "")
-            if own == best:
-                return f"攔胡, {granted[0].seat} is the nearer winner"
-            return f"a {best.kind} beats a {own.kind}"
-        case "passed":
-            return _cost_of_passing(game, exchange.seat)
-        case "late":
-            assert exchange.answered is not None
-            if (over := exchange.answered - exchange.deadline) < 0:
-                return "the seat's crash had settled the request"
-            when = f"{_seconds(over)} s after" if over else "on"
-            return f"{when} the deadline, and an answer must come before it"
-        case "withdrawn":
-            return "the window closed without it"
-        case "illegal":
-            return "it is not among the seat's choices"
-        case _:
-            return "the table moves for the seat"
-
-
-def _cost_of_passing(game: Game, seat: Seat) -> str:
-    lets_win_go = "win" in game.view(seat).legal and game.rules.missed_win_bars
-    return "it lets a win go (過水)" if lets_win_go else "it lets the tile go"
+    claims = {other.seat: Action(other.said or "") for other in granted}
+    code, facts = reason_for_exchange(exchange, claims, game)
+    return _REASONS[code].format(**facts, seconds=_seconds(int(facts.get("over", 0))))
 
 
 def _stray(hand: int, start: int, stray: Stray, timeline: Timeline) -> _Entry:
