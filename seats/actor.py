@@ -16,6 +16,7 @@ from seats.messages import (
     HandEnd,
     HandStart,
     Leave,
+    Prepare,
     Ready,
     Request,
     Restart,
@@ -26,14 +27,14 @@ from seats.messages import (
 )
 from seats.stamps import now
 
-Notice = HandStart | Event | Verdict | HandEnd | Faulted | Restart
+Notice = HandStart | Event | Verdict | HandEnd | Faulted | Restart | Prepare
 
 
 class SeatActor(ABC):
     """What every kind of seat shares. It stays with its player from chair to chair."""
 
     # `Habits` explains these. The dealer learns them anew for each hand.
-    hears_events = hears_verdicts = tracks_copies = False
+    hears_events = hears_verdicts = tracks_copies = remembers_walls = False
     has_process = cannot_recover = one_question_at_a_time = never_stalls_table = False
 
     on_wish: Callable[[Request, str], None] | None = None
@@ -72,7 +73,7 @@ class SeatActor(ABC):
 
     async def _hear(self, notice: Notice) -> None:
         await self.take_notice(notice)
-        if type(notice) in (HandStart, HandEnd):
+        if type(notice) in (HandStart, HandEnd, Prepare):
             habits = Habits(*[getattr(self, habit) for habit in Habits._fields])
             self._send(Ready(self._sender, habits))
 

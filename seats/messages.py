@@ -74,6 +74,10 @@ class Restart(NamedTuple):
     """The seat's process must not carry what it has seen into the next hand."""
 
 
+class Prepare(NamedTuple):
+    """Start the seat's process ahead of the first hand, and say when it is ready."""
+
+
 class Habits(NamedTuple):
     """What the dealer must know of a seat."""
 
@@ -88,6 +92,8 @@ class Habits(NamedTuple):
     """On its turn it is asked about a win, a kong and its discard apart, each with a full limit."""
     never_stalls_table: bool = False
     """If the table stalls during its request, the host is to blame."""
+    remembers_walls: bool = False
+    """It cannot be made to forget, so no hand at its table is dealt again."""
 
 
 class Ready(NamedTuple):
@@ -140,5 +146,5 @@ class Excuse(NamedTuple):
     """What it counts as if the hand cannot be played again."""
 
 
-ToSeat = HandStart | Request | Event | Verdict | HandEnd | Faulted | Restart
+ToSeat = HandStart | Request | Event | Verdict | HandEnd | Faulted | Restart | Prepare
 ToDealer = Ready | Answer | Say | Crash | Leave | Excuse

@@ -5,7 +5,7 @@ from seats.bot import Bot
 from seats.bot_seat import BotSeat
 from seats.links.journal import Journal
 from seats.links.json_codec import encode, to_line
-from seats.messages import Faulted, Request, Restart
+from seats.messages import Faulted, Prepare, Request, Restart
 from seats.think import Pace
 
 
@@ -20,7 +20,7 @@ class TranscribedSeat(BotSeat):
         super().take_request(request)
 
     async def take_notice(self, notice: Notice) -> None:
-        if not isinstance(notice, Faulted | Restart):
+        if not isinstance(notice, Faulted | Restart | Prepare):
             self._journal.sent(to_line(encode(notice)))
         await super().take_notice(notice)
 

@@ -51,7 +51,7 @@ class Host:
         try:
             if type(message) is Request:
                 replies.append({"id": message.id, "action": self._act(message)})
-            elif message and (handler := getattr(self._bot, NOTICE_METHODS[type(message)], None)):
+            elif handler := getattr(self._bot, NOTICE_METHODS.get(type(message), ""), None):
                 handler(message)
         except _OutOfTime:
             print(f"request {line['id']}: cut off at the deadline", file=sys.stderr)

@@ -14,12 +14,13 @@ from rules.scoring.scorer import best_score
 from rules.shapes.hand import hand_of
 from rules.tiles import ALL_TILES
 from rules.view import Offer
-from seats.messages import HandEnd, HandStart, Request, Verdict
+from seats.messages import Faulted, HandEnd, HandStart, Request, Verdict
 
 VERSION = 1
 HELLO = {"type": "hello", "protocol": "tai16", "version": VERSION}
 
 Json = dict[str, Any]
+News = Request | Event | Verdict | Faulted | HandStart | HandEnd
 
 _CHAIRS = "ESWN"
 _NAMES = [str(tile) for tile in ALL_TILES]
@@ -32,7 +33,7 @@ def to_line(message: Mapping[str, object]) -> bytes:
     return (_dump(message) + "\n").encode()
 
 
-def encode(message: Request | Event | Verdict | HandStart | HandEnd) -> Json:
+def encode(message: News) -> Json:
     match message:
         case Request(number, events, view, limit, bank):
             return {
@@ -44,6 +45,8 @@ def encode(message: Request | Event | Verdict | HandStart | HandEnd) -> Json:
             return {"type": "event", **_event(message)}
         case Verdict(number, verdict):
             return {"type": "verdict", "id": number, "verdict": verdict}
+        case Faulted(kind, number, taken_over):
+            return {"type": "fault", "kind": kind, "id": number, "taken_over": taken_over}
         case HandStart(seat, seat_wind, round_wind, dealer, streak, scores, rules, seed):
             return {
                 "type": "hand_start", "seat": seat.name, "seat_wind": seat_wind.name,
@@ -55,6 +58,22 @@ def encode(message: Request | Event | Verdict | HandStart | HandEnd) -> Json:
         "wins": [_win(win) for win in message.result.wins],
         "payments": _by_chair(message.result.payments), "melds": _all_melds(message.melds),
     }  # fmt: skip
+
+
+def encode_with_copies(message: News) -> Json:
+    """With which of a tile's four copies each event moved."""
+    line = encode(message)
+    if isinstance(message, Event):
+        line["copies"] = message.copies
+    elif isinstance(message, Request | HandEnd):
+        line["events"] = _with_copies(message.events)
+    if isinstance(message, HandEnd):
+        line["winning_tiles"] = _with_copies(message.winning_tiles)
+    return line
+
+
+def _with_copies(events: Iterable[Event]) -> list[Json]:
+    return [_event(event) | {"copies": event.copies} for event in events]
 
 
 def encode_view(view: View) -> Json:
@@ -122,7 +141,7 @@ class Decoder:
     def __init__(self) -> None:
         self._rules, self._round_wind = Rules(), Seat.E
 
-    def decode(self, line: Json) -> Request | Event | Verdict | HandStart | HandEnd | None:
+    def decode(self, line: Json) -> News | None:
         """None for a type of message that this version does not know."""
         match line["type"]:
             case "request":
@@ -133,6 +152,8 @@ class Decoder:
                 return _read_event(line)
             case "verdict":
                 return Verdict(line["id"], line["verdict"])
+            case "fault":
+                return Faulted(line["kind"], line["id"], line["taken_over"])
             case "hand_start":
                 self._rules, self._round_wind = Rules(**line["rules"]), _SEATS[line["round_wind"]]
                 return HandStart(
@@ -144,7 +165,8 @@ class Decoder:
                 melds = _read_melds(line["melds"])
                 wins = tuple(self._win(win, melds) for win in line["wins"])
                 result = Result(wins, Payments(*_in_order(line["payments"])))
-                return HandEnd(tuple(map(_read_event, line["events"])), result, melds)
+                shown = tuple(map(_read_event, line.get("winning_tiles", ())))
+                return HandEnd(tuple(map(_read_event, line["events"])), result, melds, shown)
         return None
 
     def _view(self, view: Json, legal: Sequence[str]) -> View:
@@ -189,7 +211,8 @@ def _tiles(names: Iterable[str]) -> tuple[Tile, ...]:
 
 
 def _read_event(event: Json) -> Event:
-    return Event(event["kind"], _SEATS[event["seat"]], _tiles(event["tiles"]))
+    copies = tuple(event.get("copies", ()))
+    return Event(event["kind"], _SEATS[event["seat"]], _tiles(event["tiles"]), copies)
 
 
 def _read_melds(by_chair: Json) -> tuple[tuple[Meld, ...], ...]:

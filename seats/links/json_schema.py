@@ -14,6 +14,7 @@ from seats.links.json_codec import VERSION
 
 Chair = Literal["E", "S", "W", "N"]
 Tile = Annotated[str, Field(pattern="^([1-9][mps]|[ESWNCFB]|f[1-8])$")]
+Copies = Annotated[list[Annotated[int, Field(ge=0, le=3)]], Field(max_length=17)]
 
 
 class Meld(TypedDict):
@@ -31,6 +32,7 @@ class Event(TypedDict):
     kind: EventKind
     seat: Chair
     tiles: list[Tile]
+    copies: NotRequired[Copies]
 
 
 class Offer(TypedDict):
@@ -85,11 +87,12 @@ class Win(TypedDict):
 
 
 class Hello(TypedDict):
-    """The first line. Answer it with Ready."""
+    """The first line. Answer it with Ready. A server's `sitting` changes when it starts afresh."""
 
     type: Literal["hello"]
     protocol: Literal["tai16"]
     version: int
+    sitting: NotRequired[str]
 
 
 class HandStart(TypedDict):
@@ -106,6 +109,19 @@ class HandStart(TypedDict):
     seed: int
 
 
+class DiscardHint(TypedDict):
+    tile: Tile
+    shanten: int
+    waits: list[Tile]
+    left: int
+
+
+class Hints(TypedDict):
+    shanten: int
+    waits: list[Tile]
+    discards: list[DiscardHint]
+
+
 class Request(TypedDict):
     """Answer it with one of `legal`. `events` are those since this seat last heard."""
 
@@ -115,6 +131,7 @@ class Request(TypedDict):
     view: View
     legal: list[str]
     time: Time
+    hints: NotRequired[Hints]
 
 
 class EventNotice(Event):
@@ -139,17 +156,96 @@ class HandEnd(TypedDict):
     wins: list[Win]
     payments: dict[Chair, int]
     melds: dict[Chair, list[Meld]]
+    winning_tiles: NotRequired[list[Event]]
+
+
+class Fault(TypedDict):
+    """To a remote seat that has been charged with one. `id` is its latest request."""
+
+    type: Literal["fault"]
+    kind: Literal["timeout", "illegal", "crash"]
+    id: int
+    taken_over: bool
+
+
+class Player(TypedDict):
+    name: str
+    kind: Literal["bot", "remote", "person", "program"]
+    connected: bool | None
+    score: int
+    wins: int
+    timeouts: int
+    illegal: int
+    crashes: int
+
+
+class Match(TypedDict):
+    """To onlookers, on connecting and at each change. The last has the final status."""
+
+    type: Literal["match"]
+    id: str
+    title: str
+    status: Literal["waiting", "playing", "finished", "cancelled", "interrupted"]
+    created: str
+    rules: Literal["taiwan", "olympiad", "custom"]
+    fair: bool
+    played: int
+    total: int
+    unit: Literal["hands", "games"]
+    seed: str | None
+    players: list[Player]
+
+
+class Table(TypedDict):
+    """To onlookers, before each hand. `live` is the live tiles before the deal."""
+
+    type: Literal["table"]
+    game: int
+    number: int
+    players: dict[Chair, str]
+    scores: dict[Chair, int]
+    winds: dict[Chair, Chair]
+    dealer: Chair
+    round_wind: Chair
+    streak: int
+    dice: list[int]
+    live: int
+    claim: float
+    window: Literal["all", "decisive", "fixed", "ordered"]
+
+
+class Clock(TypedDict):
+    """To onlookers, when a turn begins."""
+
+    type: Literal["clock"]
+    seat: Chair
+    left: float
+
+
+class Remark(TypedDict):
+    """To onlookers: what a seat has said."""
+
+    type: Literal["say"]
+    seat: Chair
+    text: str
 
 
 class Ready(TypedDict):
     """With `events`, each comes as a notice. With `verdicts` false, none is sent. With `sync`,
-    the table waits for another Ready after each hand_start and hand_end."""
+    the table waits for another Ready after each hand_start and hand_end. The other wishes are for
+    remote seats."""
 
     type: Literal["ready"]
     version: NotRequired[int]
     events: NotRequired[bool]
     verdicts: NotRequired[bool]
     sync: NotRequired[bool]
+    hints: NotRequired[bool]
+    onlooker: NotRequired[bool]
+    copies: NotRequired[bool]
+    questions: NotRequired[bool]
+    ordered: NotRequired[bool]
+    takeover: NotRequired[bool]
 
 
 @with_config(ConfigDict(strict=True))
@@ -157,6 +253,7 @@ class Answer(TypedDict):
     type: NotRequired[Literal["answer"]]
     id: Annotated[int, Field(ge=0, lt=2**53)]
     action: str
+    copies: NotRequired[Copies]
 
 
 class Error(TypedDict):
@@ -167,14 +264,29 @@ class Error(TypedDict):
     message: str
 
 
-ToBot = Hello | HandStart | Request | EventNotice | Verdict | HandEnd
-FromBot = Answer | Ready | Error
+class Say(TypedDict):
+    """A short line to the table, which is kept in the record."""
+
+    type: Literal["say"]
+    text: str
+
+
+class Leave(TypedDict):
+    """The table is to play the rest of this hand for the seat."""
+
+    type: Literal["leave"]
+
+
+ToBot = Hello | HandStart | Request | EventNotice | Verdict | Fault | HandEnd
+ToOnlooker = Match | Table | Clock | Remark | EventNotice | HandEnd
+FromBot = Answer | Ready | Error | Say | Leave
 
 
 def json_schema() -> dict[str, Any]:
     """What docs/protocol.schema.json holds. Run this module to print it."""
     sides: dict[str, TypeAdapter[Any]] = {
         "ToBot": TypeAdapter(ToBot),
+        "ToOnlooker": TypeAdapter(ToOnlooker),
         "FromBot": TypeAdapter(FromBot),
     }
     schemas, shared = TypeAdapter.json_schemas([(n, "validation", a) for n, a in sides.items()])

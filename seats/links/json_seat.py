@@ -1,18 +1,11 @@
 """The table's side of the JSON-lines protocol."""
 
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
-
 from rules import Event
 from seats.links.host import CUT_OFF
-from seats.links.json_codec import HELLO, VERSION, encode, to_line
-from seats.links.json_schema import FromBot
+from seats.links.json_codec import HELLO, Json, encode, to_line
+from seats.links.json_reader import read_line, wrong_version
 from seats.links.program_seat import ProgramSeat
 from seats.messages import HandEnd, HandStart, Request, Verdict
-
-_read_line = TypeAdapter[Any](FromBot).validate_json
-_SHOWN = 80
 
 
 class JsonSeat(ProgramSeat):
@@ -52,12 +45,8 @@ class JsonSeat(ProgramSeat):
             self.fail(f"took over the start-up limit of {self.startup:g} s between hands")
 
     def hear_line(self, line: bytes) -> None:
-        try:
-            message = _read_line(line)
-        except ValidationError as error:
-            self._hear_garbage(line, error)
-            return
-        match message.get("type", "answer"):
+        message = read_line(line)
+        match message["type"]:
             case "ready" if self.is_starting:
                 self._hear_wishes(message)
             case "ready":
@@ -65,29 +54,24 @@ class JsonSeat(ProgramSeat):
             case "error" if self.is_starting:
                 self.fail(f"could not be started: {message['message'][:300]}")
             case "error":
-                self.erred(message["message"][:400], message.get("id"))
-            case _ if not self.is_starting:
-                self.reply(message["id"], message["action"][: 2 * _SHOWN])
+                self.erred(message["message"], message.get("id"))
+            case _ if self.is_starting:
+                self.last_chatter = message.get("action", "")  # a banner does no harm
+            case "say":
+                self.say(message["text"])
+            case "leave":
+                self.fail("left the hand")
+            case _:
+                self.reply(message["id"], message["action"], flaw=message["flaw"])
 
-    def _hear_wishes(self, ready: dict[str, Any]) -> None:
-        if ready.get("version", VERSION) != VERSION:
-            self.fail(f"speaks version {ready['version']} of the protocol, not {VERSION}")
+    def _hear_wishes(self, ready: Json) -> None:
+        if why := wrong_version(ready):
+            self.fail(why)
             return
         self.hears_events = ready.get("events", False)
         self.hears_verdicts = ready.get("verdicts", True)
         self._syncs = ready.get("sync", False)
         self.acknowledged()
-
-    def _hear_garbage(self, line: bytes, error: ValidationError) -> None:
-        shown = line[:_SHOWN].decode(errors="backslashreplace")
-        if self.is_starting:
-            self.last_chatter = shown  # a banner does no harm
-            return
-        is_json = error.errors()[0]["type"] != "json_invalid"
-        why = (
-            'is not of the form {"id": 7, "action": "pass"}' if is_json else "is not JSON in UTF-8"
-        )
-        self.reply(None, shown, flaw=f"the line {shown!r} {why}")
 
 
 class HostedSeat(JsonSeat):

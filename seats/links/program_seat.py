@@ -11,7 +11,7 @@ from seats.actor import Notice, SeatActor
 from seats.brake import RealTimer, clock_held
 from seats.links.journal import Journal
 from seats.links.program import Launch, Program
-from seats.messages import Faulted, HandEnd, HandStart, Request, Restart, Verdict
+from seats.messages import Faulted, HandEnd, HandStart, Prepare, Request, Restart, Verdict
 from seats.stamps import SECOND, clock_is_virtual, now, sleep_until
 from seats.think import Pace
 
@@ -91,6 +91,8 @@ class ProgramSeat(SeatActor):
                     await self.end_hand(notice)
                 if self.has_faulted:
                     await self.stop()
+            case Prepare():
+                await self._restart()
             case Restart():
                 await self.stop(in_peace=True)
             case Faulted():

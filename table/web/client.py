@@ -1,0 +1,197 @@
+"""Keeps a local seat connected to a server's table, until the match is over."""
+
+import json
+import math
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import parse_qs, quote, urlsplit
+
+import trio
+from trio_websocket import (
+    ConnectionClosed,
+    ConnectionRejected,
+    HandshakeError,
+    WebSocketConnection,
+    connect_websocket_url,
+)
+
+from rules import Rules
+from seats.actor import SeatActor
+from seats.links.json_codec import Json
+from seats.links.relay import Relay
+from seats.links.slash_seat import SlashSeat, check_rules
+from table.loops import lone_errors
+
+TOKEN_VARIABLE = "TAI16_SEAT_TOKEN"
+
+_SECONDS_TO_CONNECT = _SECONDS_TO_PONG = 10
+_SECONDS_BETWEEN_PINGS = 2
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+_OWN_DELAY = 0.02
+_REFUSALS = {
+    4000: "another connection has taken this seat",
+    4401: "the server does not accept this token for this seat",
+    4404: "the server has no such match in play",
+    1002: "the server speaks another version of the protocol",
+    1008: "the server closed the connection: the bot sent too many messages",
+    1009: "the server closed the connection: the bot sent too long a message",
+}
+_NOT_IN_PLAY = 4404
+
+
+class LostError(Exception):
+    """The server did not come back."""
+
+
+class _DroppedError(Exception):
+    """Trying again may help."""
+
+
+def seat_url(text: str, token: str | None) -> str:
+    """A token in the URL comes before the one given apart."""
+    form = "give the seat's URL, as in ws://127.0.0.1:8016/api/matches/ID/seats/0?token=TOKEN"
+    try:
+        url = urlsplit(text.strip())
+        scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
+        is_sound = url.hostname and url.port != 0 and url.geturl().isascii()
+    except ValueError:
+        raise ValueError(form) from None
+    if scheme not in ("ws", "wss") or not is_sound or "/seats/" not in url.path:
+        raise ValueError(form)
+    token = parse_qs(url.query).get("token", [token or ""])[0].strip()
+    if not token:
+        raise ValueError(f"the URL has no ?token=, and {TOKEN_VARIABLE} is not set")
+    return url._replace(scheme=scheme, query=f"token={quote(token)}", fragment="").geturl()
+
+
+class Client:
+    """`play` raises `ValueError` if the server refuses it, and `LostError` if patience runs out."""
+
+    def __init__(
+        self,
+        url: str,
+        seat: SeatActor,
+        *,
+        startup: float = 60,
+        patience: float = 60,
+        note: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        self._url, self._patience, self._note = url, patience, note
+        self._host = urlsplit(url).netloc.rpartition("@")[2]
+        self._relay, self._is_slash = Relay(seat, startup), isinstance(seat, SlashSeat)
+        self._match: Json = {}
+        self._dropped_at: float | None = None
+        self._round_trips: deque[float] = deque(maxlen=10)
+
+    async def play(self) -> Json:
+        """Returns the server's last word on the match."""
+        with lone_errors():
+            async with trio.open_nursery() as nursery:
+                await nursery.start(self._relay.run)
+                await self._stay_connected()
+                self._relay.close()
+        return self._match
+
+    @property
+    def _is_over(self) -> bool:
+        return self._match.get("status") in ("finished", "cancelled")
+
+    async def _stay_connected(self) -> None:
+        pause = _FIRST_PAUSE
+        while not self._is_over:
+            try:
+                with lone_errors():
+                    await self._connect()
+            except _DroppedError as error:
+                if not self._match:
+                    raise ValueError(f"no table at {self._host}: {error}") from None
+                if self._dropped_at is None:
+                    self._dropped_at, pause = trio.current_time(), _FIRST_PAUSE
+                    self._note(f"{error}: trying again for {self._patience:g} s")
+                if trio.current_time() - self._dropped_at >= self._patience:
+                    raise LostError(f"gave up after {self._patience:g} s: {error}") from None
+                await trio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _connect(self) -> None:
+        async with trio.open_nursery() as nursery:
+            socket = await self._open(nursery)
+            outbox, outgoing = trio.open_memory_channel[Json](math.inf)
+            self._relay.send = outbox.send_nowait
+            nursery.start_soon(self._write, socket, outgoing)
+            nursery.start_soon(self._ping, socket)
+            try:
+                while not self._is_over:
+                    self._hear(await socket.get_message())
+            except ConnectionClosed as closed:
+                code = closed.reason.code
+                # After a restart, the match is not in play until the operator resumes it.
+                if code in _REFUSALS and not (code == _NOT_IN_PLAY and self._match):
+                    raise ValueError(_REFUSALS[code]) from None
+                raise _DroppedError(closed.reason.reason or "the connection was lost") from None
+            finally:
+                with trio.move_on_after(1) as closing:
+                    closing.shield = True
+                    await socket.aclose()
+            nursery.cancel_scope.cancel()
+
+    async def _open(self, nursery: trio.Nursery) -> WebSocketConnection:
+        try:
+            with trio.fail_after(_SECONDS_TO_CONNECT):
+                return await connect_websocket_url(nursery, self._url)
+        except ConnectionRejected as error:
+            raise _DroppedError(f"it answered with HTTP status {error.status_code}") from None
+        except (OSError, HandshakeError, trio.TooSlowError):
+            raise _DroppedError("nothing answers there") from None
+
+    def _hear(self, text: str | bytes) -> None:
+        try:
+            message = json.loads(text)
+            if message["type"] == "match":
+                self._hear_match(message)
+            unfit = self._is_slash and _unfit_for_slash(message)
+            if not unfit:
+                self._relay.hear_table(message)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise ValueError(f"{self._host} does not speak this protocol: {error!r:.200}") from None
+        if unfit:
+            raise ValueError(f"a slash: bot cannot play this match: {unfit}")
+
+    def _hear_match(self, match: Json) -> None:
+        if match["status"] != "interrupted":
+            if self._dropped_at is not None or not self._match:
+                self._note(f"seated at {self._host}; the match is {match['status']}")
+            self._dropped_at = None
+        self._match = match
+
+    @staticmethod
+    async def _write(socket: WebSocketConnection, outgoing: trio.abc.ReceiveChannel[Json]) -> None:
+        with suppress(ConnectionClosed):
+            async for message in outgoing:
+                await socket.send_message(json.dumps(message))
+
+    async def _ping(self, socket: WebSocketConnection) -> None:
+        """Measures the network's delay, and finds a connection that has died without a word."""
+        with suppress(ConnectionClosed):
+            while True:
+                sent = trio.current_time()
+                with trio.move_on_after(_SECONDS_TO_PONG) as waiting:
+                    await socket.ping()
+                if waiting.cancelled_caught:
+                    raise _DroppedError("the server has gone silent")
+                self._round_trips.append(trio.current_time() - sent)
+                self._relay.delay = max(self._round_trips) + _OWN_DELAY
+                await trio.sleep(_SECONDS_BETWEEN_PINGS)
+
+
+def _unfit_for_slash(message: Json) -> str | None:
+    if message["type"] == "table" and message["window"] != "ordered":
+        return 'create it with "window": "ordered"'
+    if message["type"] == "hand_start":
+        rules = Rules(**message["rules"])
+        try:
+            check_rules(rules)
+        except ValueError as error:
+            return str(error)
+    return None
