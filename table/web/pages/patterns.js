@@ -1,0 +1,46 @@
+// The tai patterns in English, as in docs/rules.md.
+
+import { lang } from "./i18n.js";
+
+const ENGLISH = {
+  門清: "Concealed hand",
+  自摸: "Self-drawn",
+  不求: "Concealed and self-drawn",
+  風牌: "Seat wind",
+  風圈: "Round wind",
+  箭字坎: "Dragon triplet",
+  花牌: "Own flower",
+  花槓: "Set of flowers",
+  搶槓: "Robbing a kong",
+  獨聽: "Single wait",
+  半求: "All melded, self-drawn",
+  全求: "All melded, on a discard",
+  槓上開花: "Win on a replacement",
+  海底撈月: "Last tile",
+  河底撈魚: "Last discard",
+  平胡: "All runs",
+  對對胡: "All triplets",
+  三暗坎: "Three concealed triplets",
+  四暗坎: "Four concealed triplets",
+  五暗坎: "Five concealed triplets",
+  小三元: "Little three dragons",
+  大三元: "Big three dragons",
+  湊一色: "Half flush",
+  清一色: "Full flush",
+  小四喜: "Little four winds",
+  大四喜: "Big four winds",
+  字一色: "All honours",
+  地聽: "Earthly ready",
+  天聽: "Heavenly ready",
+  天胡: "Heavenly win",
+  地胡: "Earthly win",
+  人胡: "Human win",
+  七搶一: "Seven flowers rob the eighth",
+  八仙過海: "All eight flowers",
+  配牌花胡: "Eight flowers as dealt",
+  作莊: "Dealer",
+  連莊: "Dealer's streak",
+  拉莊: "Streak bonus",
+};
+
+export const patternName = (chinese) => (lang() === "en" && ENGLISH[chinese]) || chinese;
