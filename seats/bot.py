@@ -16,6 +16,9 @@ class Bot(Protocol):
 
     It may also have any of ``on_hand_start``, ``on_event``, ``on_verdict`` and ``on_hand_end``,
     each of which gets that notice. They are not timed.
+
+    And it may have ``talk()``, which returns a short line for the table or None. That is asked
+    after each of its turns, on that turn's time, and after each hand.
     """
 
     def act(self, request: Request) -> str | Awaitable[str]:
@@ -28,6 +31,7 @@ NOTICE_METHODS: dict[type, str] = {
     Verdict: "on_verdict",
     HandEnd: "on_hand_end",
 }
+OPTIONAL_METHODS = (*NOTICE_METHODS.values(), "talk")
 
 
 def as_text(said: object) -> str:

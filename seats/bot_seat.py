@@ -1,8 +1,8 @@
 """A seat whose bot is an object in the table's own process."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
-from inspect import isawaitable, iscoroutine
+from inspect import isawaitable, iscoroutine, iscoroutinefunction
 from time import perf_counter, thread_time
 
 import trio
@@ -29,6 +29,7 @@ class BotSeat(SeatActor):
         self._handlers = {
             kind: getattr(bot, name) for kind, name in NOTICE_METHODS.items() if hasattr(bot, name)
         }
+        self._talk: Callable[[], object] | None = getattr(bot, "talk", None)
         self.hears_events = Event in self._handlers
         self.hears_verdicts = Verdict in self._handlers
         self._in_transit: set[trio.CancelScope] = set()
@@ -52,13 +53,38 @@ class BotSeat(SeatActor):
             self.crash(describe(error), stamp=self._own_stamp(request, timer() - began))
             return
         spent = timer() - began
-        if self._pace or (type(said) is not Action and isawaitable(said)):
+        # A remark in a claim window would show that the seat was asked.
+        talk = self._talk if self._talk and not request.view.offer else None
+        is_async = type(said) is not Action and isawaitable(said)
+        if self._pace or is_async or (talk and iscoroutinefunction(talk)):
             self._thinking = trio.CancelScope(deadline=request.deadline / SECOND)
             self.nursery.start_soon(
                 self._answer_later, self._thinking, request, said, spent, stated
             )
         else:
+            if talk:
+                self._talk_now(talk)
+                spent = timer() - began
             self.answer(request.id, as_text(said), self._own_stamp(request, spent))
+
+    def _talk_now(self, talk: Callable[[], object]) -> object:
+        try:
+            text = talk()
+        except BaseException as error:
+            self.crash(describe(error), over_notice=True)
+            return None
+        if isinstance(text, str):
+            self.say(text)
+        return text
+
+    async def _talk_in_time(self, talk: Callable[[], object]) -> None:
+        if isawaitable(pending := self._talk_now(talk)):
+            wait_for_threads()
+            try:
+                if isinstance(text := await pending, str):
+                    self.say(text)
+            except BaseException as error:
+                self.crash(describe(error), over_notice=True)
 
     def _own_stamp(self, request: Request, spent: float) -> int:
         return request.asked if self._virtual else request.asked + int(spent * SECOND)
@@ -88,6 +114,8 @@ class BotSeat(SeatActor):
                 await sleep_until(min(done, request.deadline))
                 if done >= request.deadline:
                     return
+            if self._talk and not request.view.offer:
+                await self._talk_in_time(self._talk)
             if travel:
                 self.nursery.start_soon(self._travel, now() + travel, request.id, as_text(said))
             else:
@@ -131,6 +159,9 @@ class BotSeat(SeatActor):
                         self.crash(why, over_notice=True)
             except BaseException as error:
                 self.crash(describe(error), over_notice=True)
+        if self._talk and type(notice) is HandEnd:
+            with trio.move_on_after(self.startup):
+                await self._talk_in_time(self._talk)
 
 
 def describe(error: BaseException) -> str:

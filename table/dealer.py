@@ -19,9 +19,6 @@ from table.settings import WindowPolicy
 from table.timeline import PlayedHand
 from table.windows import WINDOWS, wait_out_window
 
-MOST_REPLAYS = 2
-"""After so many void tries at one hand, a timeout counts whatever its cause."""
-
 _NO_SCORES = (0, 0, 0, 0)
 
 
@@ -47,16 +44,14 @@ class Dealer:
         If this is cancelled the hand is lost, and the table must be closed.
         """
         faults = self.desk.faults
-        replays: list[str] = []
+        faults.allow_replays()
         while True:
-            faults.may_void = len(replays) < MOST_REPLAYS
             await self.start(game, players, seeds, scores, label)
             while not (self.game.over or faults.voided):
                 await self.play_step()
-            faults.may_void = False
             if not faults.voided:
-                return (await self.finish())._replace(replays=tuple(replays))
-            replays.append(faults.voided)
+                replays = faults.let_stand()
+                return (await self.finish())._replace(replays=replays)
             self.desk.close_hand()
             self._restart_programs()
 
@@ -95,7 +90,7 @@ class Dealer:
         desk = self.desk
         game = self.game = self.game.step({move.seat: move.action for move in moves})
         self._moves += moves
-        desk.step += 1
+        desk.notes.step += 1
         events = game.events
         if desk.tracker:
             named = {move.seat: move.copies for move in moves}

@@ -23,20 +23,16 @@ from seats.messages import (
     Request,
     Say,
     ToDealer,
-    Verdict,
 )
 from seats.stamps import SECOND, clock_is_virtual, now
 from table.clocks import Alarm, Ring, let_seats_catch_up
 from table.faults import FaultBook
 from table.lines import Line, Ticket
 from table.logs import TableLog
-from table.talk import Talk
-from table.timeline import Exchange, FaultKind, Stray, Timeline, VerdictName
+from table.notes import HandNotes, as_noted
+from table.timeline import FaultKind, Timeline, VerdictName
 from table.watcher import Watcher
 
-MOST_STRAYS: Final = 1000
-"""Kept for one seat in one hand, so that a flood cannot fill the run file."""
-LONGEST_SAID: Final = 80
 _A_MOMENT: Final = 2_000
 
 
@@ -51,24 +47,22 @@ class Desk:
         watcher: Watcher | None = None,
     ) -> None:
         self.lines, self._mail, self._alarm, self._log = lines, mail, alarm, log
-        self.faults, self.watcher, self._talk = faults, watcher, Talk()
+        self.faults, self.watcher, self.notes = faults, watcher, HandNotes(log)
         self._virtual = clock_is_virtual()
         self.seated = lines
         """The lines by `Seat`."""
         self.tracker: CopyTracker | None = None
-        self.step = self.began = 0
         self._open: list[Ticket] = []
-        self._tickets: list[Ticket] = []
-        self._strays: list[Stray] = []
+        self._watched_step = -1
 
     async def open_hand(self, players: Sequence[int], starts: Sequence[HandStart]) -> None:
         """Seat the players, and wait until each is ready."""
         self.seated = [self.lines[player] for player in players]
-        self.step, self.began = 0, now()
+        self.notes.step, self.notes.began, self._watched_step = 0, now(), -1
         for line, start in zip(self.seated, starts, strict=True):
             line.sit(start.seat)
         await self.announce(starts)
-        self.began = now()
+        self.notes.began = now()
 
     async def announce(self, notices: Sequence[HandStart | HandEnd]) -> None:
         """Give each seat its notice, and wait until all have dealt with it."""
@@ -79,20 +73,7 @@ class Desk:
             self._take(await self._mail.receive())
 
     def close_hand(self) -> Timeline:
-        began = self.began
-        exchanges = []
-        for t in self._tickets:
-            t.filed = True
-            answered = None if t.answered is None else t.answered - began
-            exchanges.append(tuple.__new__(Exchange, (
-                t.step, t.line.seat, t.asked - began, t.deadline - began, t.closed - began,
-                t.verdict, answered, t.said,
-            )))  # fmt: skip
-        # Seats that act at one moment are heard in any order, which must not show in the record.
-        strays = sorted(self._strays, key=lambda stray: (stray.answered, stray.seat))
-        self._tickets, self._strays = [], []
-        faults, talk = self.faults.close_hand(), self._talk.close_hand()
-        return Timeline(tuple(exchanges), tuple(strays), faults, now() - began, talk)
+        return self.notes.close_hand(self.faults.close_hand())
 
     def publish(self, events: Iterable[Event]) -> None:
         """Tell each seat what it may know: at once if it asked for that, else with its request."""
@@ -110,21 +91,23 @@ class Desk:
 
     def ask(self, view: View, asked: int) -> Ticket:
         line = self.seated[view.seat]
-        clock = line.clock
+        clock, notes = line.clock, self.notes
         limit = clock.claim if view.offer else clock.ply
         deadline = asked + limit + clock.bank + clock.margin
         line.last_id += 1
         ticket = line.latest = Ticket(
-            line, self.step, line.last_id, view.legal, asked, deadline, deadline
+            line, notes.step, line.last_id, view.legal, asked, deadline, deadline
         )
         self._open.append(ticket)
-        self._tickets.append(ticket)
+        notes.tickets.append(ticket)
         events = tuple(line.unheard)
         line.unheard.clear()
         line.inbox.send_nowait(
             Request(ticket.id, events, view, limit / SECOND, clock.bank / SECOND, asked, deadline)
         )
-        if self.watcher and not view.offer:
+        # Once a turn: a second question would show that the seat could have won or made a kong.
+        if self.watcher and not view.offer and self._watched_step != notes.step:
+            self._watched_step = notes.step
             self.watcher.turn_begins(line.seat, (limit + clock.bank) / SECOND)
         if self._log.debugging:
             self._log.asked(ticket)
@@ -159,7 +142,7 @@ class Desk:
             ticket.closed = closed
             if ticket.action is not None and ticket.action is not PASS:
                 won = ticket.line.seat in granted
-                self._give_verdict(ticket, "granted" if won else "outranked")
+                self.notes.verdict(ticket, "granted" if won else "outranked")
 
     async def _take_all_until_now(self) -> None:
         moment = now()
@@ -190,9 +173,9 @@ class Desk:
             line = self.lines[message.sender]
             line.ready, line.habits = True, message.habits
         elif type(message) is Say:
-            seat, at = self.lines[message.sender].seat, self._since_deal(message.stamp)
-            if (text := self._talk.hear(self.step, seat, at, message.text)) and self.watcher:
-                self.watcher.hears(seat, text)
+            line = self.lines[message.sender]
+            if (text := self.notes.remark(line, message)) and self.watcher:
+                self.watcher.hears(line.seat, text)
         elif type(message) is Leave:
             self._take_over(self.lines[message.sender])
         elif type(message) is Excuse:
@@ -206,14 +189,14 @@ class Desk:
         if ticket is None or answer.request_id != ticket.id:
             if ticket:
                 ticket.wrong_id = answer.request_id
-            self._note_stray(line, answer, "stale")
+            self.notes.stray(line, answer, "stale")
             return
         if ticket.answered is not None:
-            self._note_stray(line, answer, "duplicate")
+            self.notes.stray(line, answer, "duplicate")
             return
         said = answer.action
         ticket.answered = answer.stamp
-        ticket.said = said if type(said) is Action else _printable(said)
+        ticket.said = said if type(said) is Action else as_noted(said)
         in_time = self.in_time(ticket, answer.stamp)
         if ticket.is_open and in_time:
             self._settle(ticket)
@@ -225,9 +208,9 @@ class Desk:
         # An answer stamped in time can still reach a request that is already settled.
         verdict: VerdictName = "withdrawn" if in_time and ticket.verdict == "withdrawn" else "late"
         if ticket.filed:
-            self._note_stray(line, answer, verdict)
+            self.notes.stray(line, answer, verdict)
         else:
-            self._give_verdict(ticket, verdict)
+            self.notes.verdict(ticket, verdict)
 
     def _take_late(self, ticket: Ticket, stamp: int) -> None:
         lost = self.faults.lost_to_stalls(ticket)
@@ -250,12 +233,12 @@ class Desk:
                 self.tracker.check(ticket.line.seat, action, answer.copies)
                 ticket.copies = answer.copies
         except ValueError as error:
-            self._give_verdict(ticket, "illegal")
+            self.notes.verdict(ticket, "illegal")
             self._fault(ticket.line, "illegal", answer.stamp, str(error))
             return
         ticket.action = action
         if action is PASS:
-            self._give_verdict(ticket, "passed")
+            self.notes.verdict(ticket, "passed")
 
     def _take_crash(self, line: Line, crash: Crash) -> None:
         ticket = line.latest
@@ -291,35 +274,4 @@ class Desk:
         self._fault(ticket.line, "timeout", ticket.deadline, detail)
 
     def _fault(self, line: Line, kind: FaultKind, stamp: int, detail: str) -> None:
-        self.faults.charge(line, kind, self.step, self._since_deal(stamp), detail)
-
-    def _give_verdict(self, ticket: Ticket, verdict: VerdictName) -> None:
-        ticket.verdict = verdict
-        if ticket.line.habits.hears_verdicts or self._log.debugging:
-            self._tell(ticket.line, ticket.id, verdict, ticket.said)
-
-    def _note_stray(self, line: Line, answer: Answer, verdict: VerdictName) -> None:
-        line.strays += 1
-        if line.strays <= MOST_STRAYS:
-            said, at = _printable(answer.action), self._since_deal(answer.stamp)
-            self._strays.append(Stray(self.step, line.seat, at, verdict, said))
-            self._tell(line, answer.request_id, verdict, said)
-
-    def _tell(self, line: Line, request_id: int, verdict: VerdictName, said: str | None) -> None:
-        if self._log.debugging:
-            self._log.verdict(line, request_id, verdict, said)
-        if line.habits.hears_verdicts and verdict != "silent":
-            # Telling these two apart would show how quickly another seat answered.
-            line.inbox.send_nowait(
-                Verdict(request_id, "not granted")
-                if verdict in ("withdrawn", "outranked")
-                else Verdict(request_id, verdict)
-            )
-
-    def _since_deal(self, stamp: int) -> int:
-        return max(stamp - self.began, 0)
-
-
-def _printable(said: str) -> str:
-    said = str(said)[:LONGEST_SAID]
-    return said if said.isprintable() else ascii(said)
+        self.faults.charge(line, kind, self.notes.step, self.notes.since_deal(stamp), detail)

@@ -10,6 +10,9 @@ from table.settings import FaultPolicy, TableSettings
 from table.stalls import StallWatch
 from table.timeline import Fault, FaultKind
 
+MOST_REPLAYS = 2
+"""After so many void tries at one hand, a timeout counts whatever its cause."""
+
 
 class FaultBook:
     """The faults of the hand in play. One that is not the seat's doing voids the hand instead."""
@@ -28,9 +31,25 @@ class FaultBook:
             "crash": settings.on_crash,
         }
         self._faults: list[Fault] = []
-        self.may_void = False
+        self._replays: list[str] = []
+        self._stands = True
         self.voided: str | None = None
         """Why the hand must be played again."""
+
+    def allow_replays(self) -> None:
+        """A new hand is to be played, and can be void until `let_stand`."""
+        self._replays, self._stands = [], False
+
+    def let_stand(self) -> tuple[str, ...]:
+        """The hand has been played out. Returns why each earlier try at it was void."""
+        self._stands = True
+        return tuple(self._replays)
+
+    @property
+    def may_void(self) -> bool:
+        if self._stands or len(self._replays) >= MOST_REPLAYS:
+            return False
+        return not any(line.habits.remembers_walls for line in self._lines)
 
     def charge(self, line: Line, kind: FaultKind, step: int, at: int, detail: str) -> None:
         policy, detail = self.policies[kind], printable(detail)
@@ -56,6 +75,8 @@ class FaultBook:
         return self.may_void
 
     def close_hand(self) -> tuple[Fault, ...]:
+        if self.voided:
+            self._replays.append(self.voided)
         faults = sorted(self._faults, key=lambda fault: (fault.at, fault.step, fault.seat))
         self._faults, self.voided = [], None
         return tuple(faults)

@@ -1,6 +1,6 @@
 """A record told in plain English."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 
 from rules.actions import DEAD_HAND, PASS, WIN
@@ -34,9 +34,12 @@ _BY_TABLE = " (the table's move)"
 _ASIDE = " " * 7
 
 
-def tell(record: Record, viewer: Seat | None = None) -> list[str]:
+def tell(
+    record: Record, viewer: Seat | None = None, remarks: Sequence[tuple[int, str]] = ()
+) -> list[str]:
     """The lines of a whole hand: all of it, or only what `viewer` could know.
 
+    Each of `remarks` is a line to put in after so many steps.
     Raises `RecordError` if the record does not replay.
     """
     end = record.replay()
@@ -44,7 +47,8 @@ def tell(record: Record, viewer: Seat | None = None) -> list[str]:
     # Events are numbered, not moves: a count of moves would show who was asked to claim.
     numbers = count(1)
     lines = [*_set_up(record), *_opening(steps[0], viewer)]
-    for before, step in pairwise(steps):
+    for taken, (before, step) in enumerate(pairwise(steps)):
+        lines += (f"{_ASIDE}{text}" for after, text in remarks if after == taken)
         known = [move for move in step.moves if viewer in (None, move.seat)]
         for move in known:
             lines += (f"{_ASIDE}{aside}" for aside in _asides(before.game, step, move))
@@ -53,7 +57,8 @@ def tell(record: Record, viewer: Seat | None = None) -> list[str]:
             mark = _BY_TABLE if place == 0 and event.seat in imposed else ""
             mark = "" if event.kind == "dead_hand" else mark
             lines.append(f"{next(numbers):3}. {_phrase(event, viewer)}{mark}")
-    return [*lines, *_ending(end)]
+    last_words = (f"{_ASIDE}{text}" for after, text in remarks if after >= len(steps) - 1)
+    return [*lines, *_ending(end), *last_words]
 
 
 def _set_up(record: Record) -> Iterator[str]:

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import BinaryIO
 
 from seats.bot import NOTICE_METHODS, Bot, as_text, summary
-from seats.links.json_codec import VERSION, Decoder, Json, to_line
+from seats.links.json_codec import LONGEST_SAY, VERSION, Decoder, Json, to_line
 from seats.links.python_bots import OnOwnLoop, async_library, load_bot
 from seats.messages import HandEnd, HandStart, Request
 from seats.spec import BotSpec, make_bot
@@ -50,7 +50,7 @@ class Host:
         replies: list[Json] = []
         try:
             if type(message) is Request:
-                replies.append({"id": message.id, "action": self._act(message)})
+                replies += self._act(message)
             elif handler := getattr(self._bot, NOTICE_METHODS.get(type(message), ""), None):
                 handler(message)
         except _OutOfTime:
@@ -61,14 +61,26 @@ class Host:
             traceback.print_exc()
             number = message.id if type(message) is Request else None
             replies.append({"type": "error", "id": number, "message": summary(error)})
+        if type(message) is HandEnd:
+            replies += self._talk()
         return [*replies, _READY] if type(message) in (HandStart, HandEnd) else replies
 
-    def _act(self, request: Request) -> str:
+    def _act(self, request: Request) -> list[Json]:
         self._is_thinking = True
         try:
-            return as_text(self._bot.act(request))
+            answer = {"id": request.id, "action": as_text(self._bot.act(request))}
+            # A remark in a claim window would show that the seat was asked.
+            return [answer] if request.view.offer else [*self._talk(), answer]
         finally:
             self._is_thinking = False
+
+    def _talk(self) -> list[Json]:
+        try:
+            text = self._bot.talk() if hasattr(self._bot, "talk") else None
+        except Exception as error:
+            traceback.print_exc()
+            return [{"type": "error", "message": summary(error)}]
+        return [{"type": "say", "text": text[:LONGEST_SAY]}] if isinstance(text, str) else []
 
     def _cut_off(self, number: int, frame: FrameType | None) -> None:
         if self._is_thinking:

@@ -18,6 +18,8 @@ from seats.messages import Faulted, HandEnd, HandStart, Request, Verdict
 
 VERSION = 1
 HELLO = {"type": "hello", "protocol": "tai16", "version": VERSION}
+LONGEST_SAY = 400
+"""Characters of a remark that are worth sending: the table keeps fewer."""
 
 Json = dict[str, Any]
 News = Request | Event | Verdict | Faulted | HandStart | HandEnd

@@ -12,10 +12,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from seats.bot import NOTICE_METHODS, Bot
+from seats.bot import OPTIONAL_METHODS, Bot
 from seats.messages import Request
 
-_METHODS = ("act", *NOTICE_METHODS.values())
+_METHODS = ("act", *OPTIONAL_METHODS)
 
 
 def split_target(target: str) -> tuple[str, str]:
@@ -86,7 +86,7 @@ class OnOwnLoop:
 
         self._portal = stack.enter_context(start_blocking_portal(library))
         self._bot = bot
-        for name in NOTICE_METHODS.values():
+        for name in OPTIONAL_METHODS:
             if hasattr(bot, name):
                 setattr(self, name, partial(self._call, getattr(bot, name), None))
 
@@ -95,8 +95,8 @@ class OnOwnLoop:
         seconds = (request.deadline - request.asked) / 1e6 or None
         return self._call(self._bot.act, seconds, request)
 
-    def _call(self, method: Callable[[Any], Any], seconds: float | None, message: object) -> Any:
-        outcome = self._portal.start_task_soon(method, message)
+    def _call(self, method: Callable[..., Any], seconds: float | None, *message: object) -> Any:
+        outcome = self._portal.start_task_soon(method, *message)
         try:
             return outcome.result() if wait([outcome], seconds).done else "(cut off)"
         finally:

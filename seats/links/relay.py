@@ -7,7 +7,7 @@ import trio
 
 from rules import Event
 from seats.actor import SeatActor
-from seats.links.json_codec import VERSION, Decoder, Json
+from seats.links.json_codec import LONGEST_SAY, VERSION, Decoder, Json
 from seats.messages import (
     Answer,
     Crash,
@@ -28,6 +28,7 @@ from seats.messages import (
 )
 from seats.stamps import micros, now
 
+_LONGEST = 200
 _READY = {"type": "ready"}
 _LEAVE = {"type": "leave"}
 
@@ -47,8 +48,9 @@ class Relay:
         self._sitting: object = None
         self._start: HandStart | None = None
         self._has_ended = self._has_left = self._cannot_follow = False
-        self._events_heard = self._events_repeated = self._notices_open = self._readies_owed = 0
-        self._asked: int | None = None
+        self._events: list[Event] = []
+        self._events_repeated = self._notices_open = self._readies_owed = 0
+        self._request: Request | None = None
         self._answer: Json | None = None
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
@@ -88,7 +90,7 @@ class Relay:
     def _greet(self, sitting: object) -> None:
         if sitting != self._sitting:  # the server has started afresh, and so will the hand
             self._abandon_hand()
-            self._sitting, self._asked = sitting, None
+            self._sitting = sitting
         self._readies_owed, habits = 0, self._habits
         wishes = {
             "version": VERSION, "sync": True, "onlooker": True, "events": habits.hears_events,
@@ -106,16 +108,16 @@ class Relay:
     def _start_hand(self, start: HandStart) -> None:
         if start != self._start:  # no two hands have the same seed
             self._abandon_hand()
-            self._start, self._events_heard = start, 0
+            self._start, self._events, self._request = start, [], None
             self._has_ended = self._has_left = self._cannot_follow = False
             self._notify(start)
-        self._events_repeated = self._events_heard
+        self._events_repeated = len(self._events)
         self._owe_ready()
 
     def _unheard(self, events: Sequence[Event]) -> tuple[Event, ...]:
         new = tuple(events[self._events_repeated :])
         self._events_repeated -= len(events) - len(new)
-        self._events_heard += len(new)
+        self._events += new
         if self._habits.tracks_copies and any(event.tiles and not event.copies for event in new):
             # It has taken the seat in a hand that began without a record of the copies.
             self._has_left = self._cannot_follow = True
@@ -125,10 +127,23 @@ class Relay:
         if self._has_left:
             self.send(_LEAVE)
         elif request.id != self._asked:
-            self._asked, self._answer = request.id, None
-            self._to_seat.send_nowait(_less_delay(request, self.delay))
+            self._request, self._answer = _less_delay(request, self.delay), None
+            self._to_seat.send_nowait(self._request)
         elif self._answer:  # it was lost with the connection
             self.send(self._answer)
+
+    @property
+    def _asked(self) -> int | None:
+        return self._request.id if self._request else None
+
+    def _tell_hand_again(self) -> None:
+        """For a program that missed the start by no fault of its own. A table would deal again."""
+        if self._start and not self._has_ended:
+            self._notify(self._start)
+            for event in self._events:
+                self._to_seat.send_nowait(event)
+            if self._request and not self._answer:
+                self._to_seat.send_nowait(self._request)
 
     def _notify(self, notice: Prepare | HandStart | HandEnd) -> None:
         self._notices_open += 1
@@ -152,18 +167,18 @@ class Relay:
                 self._pay_readies()
             case Answer(_, number, action, _, copies, flaw):
                 # What is no answer at all must be ruled illegal there, as it would be here.
-                answer = {"id": number, "action": f"<{flaw}>" if flaw else action}
+                answer = {"id": number, "action": (f"<{flaw}>" if flaw else action)[:_LONGEST]}
                 self._reply(answer | {"copies": copies} if copies else answer)
             case Say():
-                self.send({"type": "say", "text": message.text})
+                self.send({"type": "say", "text": message.text[:LONGEST_SAY]})
             case Crash(_, why, _, gone, over_notice):
                 about = None if gone or over_notice else self._asked
                 self._reply({"type": "error", "id": about, "message": why})
                 if gone:
                     self._leave()
             case Excuse():
-                self._hear_seat(message.otherwise)
-            case Leave():
+                self._tell_hand_again()
+            case Leave() if not self._notices_open:
                 self._leave()
 
     def _reply(self, message: Json) -> None:

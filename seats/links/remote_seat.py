@@ -32,7 +32,7 @@ class Connection(Protocol):
 class RemoteSeat(SeatActor):
     """It keeps the hand so far, to tell it again to each new connection."""
 
-    # It hears all from the dealer and does the choosing itself, since wishes can change in mid-hand.
+    # It hears everything and does the choosing itself, since wishes can change in mid-hand.
     hears_events = hears_verdicts = has_process = remembers_walls = True
 
     def __init__(

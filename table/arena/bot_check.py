@@ -154,7 +154,7 @@ class _Examiner(Dealer):
         deal, game = self.opponents.deal, self.game
         if self.point is None and deal.seat in game.to_act:
             if deal.is_the_point(game.view(deal.seat)):
-                self.point = self.desk.step
+                self.point = self.desk.notes.step
             elif deal.led_in:
                 await self.make([self._unasked_move(seat) for seat in game.to_act])
                 return

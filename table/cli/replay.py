@@ -47,7 +47,7 @@ def replay(
             if as_json:
                 print_json(_summary(saved, result))
             else:
-                print(_heading(saved), *tell(saved.record, viewer), "", sep="\n")
+                print(_heading(saved), *tell(saved.record, viewer, _remarks(saved)), "", sep="\n")
     except RecordError as error:
         fail(f"{file}: {error}", FAILED_CHECK)
 
@@ -55,6 +55,11 @@ def replay(
 def _heading(saved: SavedHand) -> str:
     names = ", ".join(map(" ".join, zip("ESWN", saved.players or (), strict=False)))
     return printable(saved.label.capitalize() + (f": {names}" if names else ""))
+
+
+def _remarks(saved: SavedHand) -> list[tuple[int, str]]:
+    talk = saved.timeline.talk if saved.timeline else ()
+    return [(said.step, printable(f'{said.seat} says: "{said.text}"')) for said in talk]
 
 
 def _summary(saved: SavedHand, result: Result) -> dict[str, object]:

@@ -106,7 +106,7 @@ async def _play_table(seed: int, numbers: range, counts: Counter[str]) -> None:
             seeds = [derive_seed(seed, "bot", number, seat) for seat in range(4)]
             played = await dealer.play_hand(deal(rules, seed, number), seeds=seeds)
             try:
-                audit(played, [seat.diary for seat in seats], dealer.desk.began, settings)
+                audit(played, [seat.diary for seat in seats], dealer.desk.notes.began, settings)
             except AuditError as error:
                 raise AuditError(f"hand {number} of seed {seed}: {error}") from None
             for seat in seats:

@@ -41,11 +41,11 @@ async def play_race(race: Race, position: Game, actors: Sequence[SeatActor]) -> 
     async with open_table(actors, race.table_settings(), controls=controls) as dealer:
         desk = dealer.desk
         await dealer.start(position)
-        began = desk.began
+        began = desk.notes.began
         for number, step in enumerate(race.steps()):
             if step.new_hand:
                 await _play_on_to(dealer, None)
-                hands.append((desk.began - began, (await dealer.finish()).timeline))
+                hands.append((desk.notes.began - began, (await dealer.finish()).timeline))
                 await dealer.start(position)
             try:
                 rounds.append(await _play_round(dealer, step, scripted, len(hands), began))
@@ -53,7 +53,7 @@ async def play_race(race: Race, position: Game, actors: Sequence[SeatActor]) -> 
                 raise ValueError(f"then.{number - 1}: {error}" if number else str(error)) from None
         # Answers that are still to come change nothing, but belong in the account.
         await desk.wait_until(max([now(), *(seat.busy_until for seat in scripted.values())]))
-        hands.append((desk.began - began, desk.close_hand()))
+        hands.append((desk.notes.began - began, desk.close_hand()))
     return RaceOutcome(race, rounds, hands, dealer.game)
 
 
@@ -77,7 +77,7 @@ async def _play_round(
         actor.cue(script.answers if script else (), legal, before.offer)
     if move:
         await dealer.make([move])
-    number = dealer.desk.step
+    number = dealer.desk.notes.step
     if is_asked:
         await dealer.play_step()
     return Round(hand, number, opened, now() - began, move, before if is_asked else None)

@@ -63,7 +63,7 @@ async def _play(
     walls: dict[int, Tally] = defaultdict(Counter)
 
     def note_wish(request: Request, wish: str) -> None:
-        wishes[request.view.seat, request.asked - dealer.desk.began] = wish
+        wishes[request.view.seat, request.asked - dealer.desk.notes.began] = wish
 
     for actor in actors:
         actor.on_wish = note_wish

@@ -125,11 +125,11 @@ class Client:
                 while not self._is_over:
                     self._hear(await socket.get_message())
             except ConnectionClosed as closed:
-                code = closed.reason.code
+                code, why = (closed.reason.code, closed.reason.reason) if closed.reason else (0, "")
                 # After a restart, the match is not in play until the operator resumes it.
                 if code in _REFUSALS and not (code == _NOT_IN_PLAY and self._match):
                     raise ValueError(_REFUSALS[code]) from None
-                raise _DroppedError(closed.reason.reason or "the connection was lost") from None
+                raise _DroppedError(why or "the connection was lost") from None
             finally:
                 with trio.move_on_after(1) as closing:
                     closing.shield = True

@@ -14,7 +14,7 @@ def first_come(patch):
             claims = [ticket for ticket in tickets if ticket.action not in (None, PASS)]
             for ticket in sorted(claims, key=lambda ticket: ticket.answered)[1:]:
                 ticket.action = PASS
-                desk._give_verdict(ticket, "outranked")
+                desk.notes.verdict(ticket, "outranked")
             return tickets
 
         return run
