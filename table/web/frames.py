@@ -134,7 +134,8 @@ def _timed(
     game: Game,
 ) -> Json:
     _, seat, asked, deadline, _, verdict, answered, said = exchange
-    if verdict in ("granted", "outranked") and verdict != _verdict(seat, answers[seat], granted):
+    by_the_moves = answers[seat], _verdict(seat, answers[seat], granted)
+    if verdict in ("granted", "outranked") and (_meaning(said), verdict) != by_the_moves:
         raise RecordError(f"the timeline has {seat} {verdict}, which does not fit the moves")
     return {
         **_answer(said, verdict, reason_for_exchange(exchange, granted, game)),
@@ -142,6 +143,14 @@ def _timed(
         "deadline": deadline - opened,
         "answered": None if answered is None else answered - opened,
     }
+
+
+def _meaning(said: str | None) -> Action | None:
+    """A seat may spell its answer in any way that reads as the action."""
+    try:
+        return Action(said or "")
+    except ValueError:
+        return None
 
 
 def _untimed(move: Move, granted: Mapping[Seat, Action], game: Game) -> Json:
@@ -159,4 +168,9 @@ def _verdict(seat: Seat, action: Action, granted: Mapping[Seat, Action]) -> Verd
 
 
 def _answer(said: str | None, verdict: str, reason: Reason) -> Json:
-    return {"said": said and str(said), "verdict": verdict, "reason": reason.code, **reason.facts}
+    return {
+        "said": said and str(_meaning(said) or said),
+        "verdict": verdict,
+        "reason": reason.code,
+        **reason.facts,
+    }
