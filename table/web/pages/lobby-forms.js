@@ -1,0 +1,103 @@
+// The two ways to open a table: against three bots, or with every seat and setting chosen.
+
+import { el } from "./api.js";
+import { onLanguage, t } from "./i18n.js";
+
+const WATCHABLE = "uniform:0.4,0.9";
+const FIRST_CHOICES = ["efficient", "greedy", "efficient", "greedy"];
+// A fixed window is waited out after every discard, so it has to be short.
+const FIXED_CLAIM = "3";
+const PERSON_PLY = "30";
+// How long a table waits for a person to read the result and ask for the next hand.
+const PERSON_STARTUP = 600;
+
+/** An element whose text follows the language. */
+export const worded = (tag, key, attrs = {}) => el(tag, { ...attrs, "data-t": key }, t(key));
+
+/** Each of these fills in a form, and returns a function that reads a match's settings from it. */
+export function mountPlay(form, { levels }) {
+  const { level, player, fixed, claim, rules, span, ply } = form.elements;
+  level.append(...levels.map(({ bot }) => el("option", { value: bot })));
+  level.selectedIndex = Math.min(1, levels.length - 1);
+  const word = () => {
+    player.placeholder = t("lobby.you");
+    levels.forEach(({ level: n, bot }, place) => {
+      const key = { 0: "lobby.weakest", [levels.length - 1]: "lobby.strongest" }[place];
+      level.options[place].textContent = t(key ?? "lobby.level", { n, bot: bot.split(":")[0] });
+    });
+  };
+  word();
+  onLanguage(word);
+  fixed.addEventListener("change", () => {
+    claim.value = fixed.checked ? FIXED_CLAIM : claim.defaultValue;
+  });
+  return () => {
+    const person = { bot: "person", name: player.value.trim() || t("lobby.you") };
+    return {
+      seats: [person, level.value, level.value, level.value],
+      rules: rules.value,
+      ...(span.value === "game" ? { games: 1 } : { hands: Number(span.value) }),
+      fair: false,
+      ply: ply.valueAsNumber,
+      claim: claim.valueAsNumber,
+      window: fixed.checked ? "fixed" : "all",
+      think: WATCHABLE,
+      startup: PERSON_STARTUP,
+    };
+  };
+}
+
+export function mountStart(form, offered) {
+  const rows = FIRST_CHOICES.map((kind, place) => seatRow(place, kind, offered));
+  form.querySelector("#seats").append(...rows);
+  const has = (kind) => rows.some((row) => row.elements.kind.value === kind);
+  form.querySelector("#seats").addEventListener("change", ({ target }) => {
+    if (target.value !== "person") return;
+    const { fair, ply } = form.elements;
+    fair.checked = false;
+    if (ply.value === ply.defaultValue) ply.value = PERSON_PLY;
+  });
+  return () => {
+    const fields = form.elements;
+    return {
+      seats: rows.map(seatOf),
+      title: fields.caption.value.trim() || undefined,
+      rules: fields.rules.value,
+      [fields.unit.value]: fields.count.valueAsNumber,
+      fair: fields.fair.checked,
+      ply: fields.ply.valueAsNumber,
+      window: fields.window.value,
+      on_timeout: fields.on_timeout.value,
+      think: fields.think.value || undefined,
+      startup: has("person") ? PERSON_STARTUP : undefined,
+      // A seed has more digits than a JavaScript number holds, so it goes as text.
+      seed: fields.seed.value.trim() || undefined,
+    };
+  };
+}
+
+function seatRow(place, chosen, { bots, programs }) {
+  const kind = el(
+    "select",
+    { name: "kind" },
+    worded("option", "lobby.person", { value: "person" }),
+    worded("option", "lobby.remote", { value: "remote" }),
+    ...[...bots, ...programs.map((name) => `program:${name}`)].map((value) => el("option", {}, value)),
+  );
+  const options = el("input", { name: "argument", placeholder: "key=value", autocapitalize: "off" });
+  kind.value = chosen;
+  kind.addEventListener("change", () => (options.disabled = !bots.includes(kind.value)));
+  return el(
+    "fieldset",
+    { class: "seat-choice" },
+    el("legend", {}, worded("span", "lobby.seat"), ` ${place + 1}`),
+    el("label", {}, worded("span", "lobby.kind"), kind),
+    el("label", {}, worded("span", "lobby.seat_name"), el("input", { name: "player", maxlength: 24 })),
+    el("label", {}, worded("span", "lobby.options"), options),
+  );
+}
+
+function seatOf({ elements: { kind, player, argument } }) {
+  const options = argument.disabled ? "" : argument.value.trim();
+  return { bot: options ? `${kind.value}:${options}` : kind.value, name: player.value.trim() || undefined };
+}

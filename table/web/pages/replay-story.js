@@ -1,0 +1,52 @@
+// A frame of a replay in words.
+
+import { el } from "./api.js";
+import { t } from "./i18n.js";
+import { tileName } from "./tiles.js";
+
+const SECRET = ["draw", "replacement", "concealed_kong"];
+const ACTION = /^(?<kind>discard|kong|chi|pong|win|pass)(?: (?<ranks>\d{1,2})(?<suit>[mps])| (?<honour>[ESWNCFB]))?$/;
+
+/** A log names no players, so there a seat goes by its chair. */
+export const nameOf = (table, chair) => table.players[chair] || t(`replay.${chair}`);
+
+const names = (tiles) => tiles.map((name) => tileName(name)).join(t("replay.comma"));
+
+/** An action such as "chi 46m" in the reader's language. Anything else is quoted as it was said. */
+export function actionWords(action) {
+  const { kind, ranks, suit, honour } = ACTION.exec(action)?.groups ?? {};
+  if (!kind || ranks?.includes("0")) return `“${action}”`;
+  const tiles = honour ? [honour] : [...(ranks ?? "")].map((rank) => rank + suit);
+  return kind === "chi" || kind === "discard"
+    ? t(`replay.with_${kind}`, { tiles: names(tiles) })
+    : t(`replay.act_${kind}`);
+}
+
+/** A row of the move list. Only the seats in `shown` have their draws named. */
+export function storyOf(frame, table, shown) {
+  const line = (look, key, seat, more) =>
+    el("p", { class: look }, t(`replay.${key}`, { who: nameOf(table, seat), ...more }));
+  const byTable = frame.moves.filter((move) => move.by_table);
+  const refused = frame.window?.lanes.filter((lane) => !frame.window.granted.some(({ seat }) => seat === lane.seat));
+  const lines = [
+    ...(frame.move ? [] : [el("p", {}, t("replay.deal", { who: nameOf(table, table.dealer) }))]),
+    ...frame.faults.map(({ seat, kind, detail }) => line("fault", `fault_${kind}`, seat, { detail })),
+    ...byTable.map(({ seat }) => line("fault", "by_table", seat)),
+    ...(refused ?? []).map(({ seat }) => {
+      const { action } = frame.moves.find((move) => move.seat === seat);
+      const key = ["pass", "dead-hand"].includes(action) ? "passes" : "loses";
+      return line("", key, seat, { claim: actionWords(action) });
+    }),
+    ...frame.events
+      .filter(({ kind }) => kind !== "deal")
+      .map(({ kind, seat, tiles }) => {
+        const isHidden = SECRET.includes(kind) && !shown.includes(seat);
+        const named = isHidden ? t("replay.a_tile") : names(kind === "chi" ? tiles.toSorted() : tiles.slice(0, 1));
+        const look = ["draw", "replacement", "flower"].includes(kind) ? "muted" : "";
+        return line(look, kind === "win" && !tiles.length ? "flower_win" : kind, seat, { tiles: named });
+      }),
+    ...frame.talk.map(({ seat, text }) => line("remark", "says", seat, { text })),
+  ];
+  const number = el("span", { class: "number" }, String(frame.move));
+  return el("li", { class: frame.window ? "claimed" : "" }, number, el("div", {}, ...lines));
+}
