@@ -2,6 +2,8 @@
 
 from collections import deque
 
+from trio.lowlevel import RunVar
+
 from seats.stamps import now, sleep_until
 
 _SHORTEST = 4_000
@@ -10,7 +12,8 @@ _SHORTEST = 4_000
 class StallWatch:
     """A task that wakes at a steady beat. Time that it oversleeps, the table has lost."""
 
-    def __init__(self, shortest_limit: int) -> None:
+    def __init__(self, shortest_limit: int, shortest_stall: int = _SHORTEST) -> None:
+        self._shortest = shortest_stall
         self._beat = min(max(shortest_limit // 20, 2_500), 50_000)
         self._due: int | None = None
         self._stalls: deque[tuple[int, int]] = deque(maxlen=1000)
@@ -19,7 +22,7 @@ class StallWatch:
         while True:
             self._due = now() + self._beat
             await sleep_until(self._due)
-            if (woke := now()) - self._due > _SHORTEST:
+            if (woke := now()) - self._due > self._shortest:
                 self._stalls.append((self._due, woke))
 
     def lost_since(self, asked: int) -> int:
@@ -30,5 +33,9 @@ class StallWatch:
         return sum(
             end - max(due - self._beat, asked)
             for due, end in stalls
-            if end > asked and end - due > _SHORTEST
+            if end > asked and end - due > self._shortest
         )
+
+
+SHARED_WATCH = RunVar[StallWatch | None]("shared stall watch", None)
+"""A loop with many tables runs one watch for them all."""

@@ -17,7 +17,7 @@ from table.lines import Line
 from table.logs import TableLog
 from table.loops import lone_errors
 from table.settings import TableSettings, TimeControl
-from table.stalls import StallWatch
+from table.stalls import SHARED_WATCH, StallWatch
 from table.watcher import Watcher
 
 
@@ -48,8 +48,8 @@ async def open_table(
                         actor.run, len(lines), inbox, to_dealer.send_nowait, control.startup
                     )
                     lines.append(Line(to_seat, SeatClock(control)))
-                stalls = None
-                if not clock_is_virtual():
+                stalls = SHARED_WATCH.get()
+                if stalls is None and not clock_is_virtual():
                     stalls = StallWatch(
                         min(min(line.clock.ply, line.clock.claim) for line in lines)
                     )

@@ -34,12 +34,16 @@ class Batch(NamedTuple):
 
 async def play_batch(batch: Batch, deliver: Deliver) -> None:
     settings = batch.settings
-    play = _play_game if settings.games else _play_hand
     actors = seat_actors(batch.entrants, settings, folders=batch.folders, table=batch.table)
     controls = [entrant.time_control(settings) for entrant in batch.entrants]
     async with open_table(actors, settings, controls=controls, name=batch.table) as dealer:
-        for number in batch.numbers:
-            await play(dealer, batch, fixture(number, fair=settings.fair), deliver)
+        await play_fixtures(dealer, batch, deliver)
+
+
+async def play_fixtures(dealer: Dealer, batch: Batch, deliver: Deliver) -> None:
+    play = _play_game if batch.settings.games else _play_hand
+    for number in batch.numbers:
+        await play(dealer, batch, fixture(number, fair=batch.settings.fair), deliver)
 
 
 async def _play_hand(dealer: Dealer, batch: Batch, due: Fixture, deliver: Deliver) -> None:

@@ -71,7 +71,14 @@ def outlook(run: RunFile, bots: Bots = ()) -> Iterator[str]:
 def _entrants(run: RunFile, bots: Bots) -> list[Entrant]:
     objects = {entrant.name: entrant.bot for entrant in enter(bots) if entrant.spec is None}
     entrants = []
+    if "cancelled" in run.notes():
+        raise RunFileError(f"{run.path} was cancelled, and its walls have been made public")
     for name, spec, options, _ in run.players:
+        if spec in ("remote", "person") or str(spec).startswith("program:"):
+            raise RunFileError(
+                f"{name} has a seat at a server: start tai16 serve on the run's folder,"
+                " and resume the match there"
+            )
         if spec is None and name not in objects:
             raise RunFileError(
                 f"{name} was a Python object: pass it again to table.resume_run, under that name"

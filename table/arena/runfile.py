@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple, Self
 from table.arena.settings import MatchSettings
 from table.arena.stored import HandRows, StoredHand, from_row
 from table.problems import one_line
+from table.settings import WindowPolicy
 
 FORMAT_VERSION = 1
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -128,9 +129,13 @@ class RunFile:
             database.close()
             raise
 
-    def add(self, rows: HandRows) -> None:
-        """Commit a hand, whole or not at all."""
+    def add(self, rows: HandRows, *, again: bool = False) -> None:
+        """Commit a hand, whole or not at all. `again` lets it replace an earlier copy."""
         with self._transaction() as database:
+            for table in ("hands", "seats") if again else ():
+                database.execute(
+                    f"DELETE FROM {table} WHERE (game, number) = (?, ?)", rows.hand[:2]
+                )
             database.execute(_insert("hands", rows.hand), rows.hand)
             database.executemany(_insert("seats", rows.seats[0]), rows.seats)
         self._is_blank = False
@@ -150,6 +155,20 @@ class RunFile:
                 "INSERT INTO sittings VALUES (?, ?, ?)", (began, json.dumps(host), note)
             )
             database.executemany("UPDATE players SET files = ? WHERE id = ?", hashes)
+
+    def change_window(self, window: WindowPolicy) -> None:
+        """For a seat that turns out to need it only once it has joined."""
+        self.settings = self.settings.model_copy(update={"window": window})
+        with self._transaction() as database:
+            database.execute("UPDATE run SET settings = ?", (self.settings.model_dump_json(),))
+
+    def add_note(self, key: str, value: str) -> None:
+        with self._transaction() as database:
+            database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+    def notes(self) -> dict[str, str]:
+        has_any = list(self.query("SELECT 1 FROM sqlite_master WHERE name = 'notes'"))
+        return dict(self.query("SELECT key, value FROM notes")) if has_any else {}
 
     def rulings(self) -> list[Ruling]:
         return [Ruling(*row) for row in self.query("SELECT * FROM rulings ORDER BY match, player")]

@@ -8,6 +8,10 @@ CREATE TABLE sittings (         -- the start of the run, and each time that it w
     host TEXT NOT NULL,         -- JSON
     note TEXT NOT NULL
 );
+CREATE TABLE notes (            -- what `tai16 serve` keeps of a match; the table may be absent
+    key TEXT PRIMARY KEY,       -- 'title', which each of its matches has, or 'cancelled'
+    value TEXT NOT NULL
+);
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,     -- from 0, in the order given
     name TEXT NOT NULL,

@@ -6,11 +6,12 @@ import subprocess
 import sys
 from collections.abc import Container, Iterable, Sequence
 from contextlib import ExitStack
-from functools import cache
 from inspect import iscoroutinefunction
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import NamedTuple
+
+import trio
 
 from seats import Bot, make_bot
 from seats.actor import SeatActor
@@ -28,6 +29,7 @@ from table.arena.settings import MatchSettings
 from table.settings import TableSettings
 
 _HOST = sys.executable, "-P", "-m", "seats.links.host"
+_compiled: set[str] = set()
 
 
 class Folders(NamedTuple):
@@ -52,16 +54,22 @@ def cores_needed(entrants: Sequence[Entrant], clock: str = "real") -> int:
 
 def compile_searches(entrants: Iterable[Entrant]) -> None:
     """Fill numba's cache, so that no process has to compile within its start-up limit."""
-    for entrant in entrants:
-        if entrant.spec and entrant.searches:
-            _compile(entrant.spec.kind)
+    for kind in _uncompiled(entrants):
+        # A host with no input makes its bot and ends, and the table is spared numba. If it fails,
+        # so will the seat, which reports it.
+        subprocess.run([*_HOST, kind], stdin=subprocess.DEVNULL, process_group=0, check=False)
+        _compiled.add(kind)
 
 
-@cache
-def _compile(kind: str) -> None:
-    # A host with no input makes its bot and ends, and the table is spared numba. If it fails,
-    # so will the seat, which reports it.
-    subprocess.run([*_HOST, kind], stdin=subprocess.DEVNULL, process_group=0, check=False)
+async def compile_searches_aside(entrants: Iterable[Entrant]) -> None:
+    """`compile_searches`, for a loop that has other tables to run."""
+    for kind in _uncompiled(entrants):
+        await trio.run_process([*_HOST, kind], start_new_session=True, check=False)
+        _compiled.add(kind)
+
+
+def _uncompiled(entrants: Iterable[Entrant]) -> set[str]:
+    return {e.spec.kind for e in entrants if e.spec and e.searches} - _compiled
 
 
 def fit_table(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:

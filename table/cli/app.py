@@ -6,6 +6,7 @@ import typer
 
 from table.cli.analyse import analyse
 from table.cli.check_bot import check_bot
+from table.cli.connect import connect
 from table.cli.export import export
 from table.cli.match import match
 from table.cli.race import race
@@ -13,6 +14,7 @@ from table.cli.replay import replay
 from table.cli.report import report
 from table.cli.resume import resume
 from table.cli.score import score
+from table.cli.serve import serve
 from table.cli.soak import soak
 from table.cli.speak import speak
 from table.cli.sweep import sweep
@@ -54,3 +56,5 @@ app.command()(sweep)
 app.command()(soak)
 app.command()(race)
 app.command()(speak)
+app.command()(serve)
+app.command()(connect)

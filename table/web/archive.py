@@ -1,0 +1,76 @@
+"""The folder of runs. A match's id is the name of its file."""
+
+import os
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+
+import trio
+
+from table.web.errands import Errands
+from table.web.models import Match
+from table.web.refusal import RefusedError
+from table.web.summary import summaries
+
+_Stamp = tuple[tuple[int, int] | None, ...]
+_LONGEST_ID = 200
+_FILES_AN_ERRAND = 20
+
+
+class Archive:
+    def __init__(self, folder: Path, errands: Errands) -> None:
+        self._folder, self._errands = folder, errands
+        self._known: dict[Path, tuple[_Stamp, Match | None]] = {}
+
+    def new_path(self) -> Path:
+        return self._folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.db"
+
+    def path(self, match: str) -> Path:
+        path = self._folder / f"{match}.db"
+        if not (_is_id(match) and path.is_file()):
+            raise RefusedError(404, "there is no such match")
+        return path
+
+    async def match(self, match: str) -> Match:
+        for found in await self._summaries([self.path(match)]):
+            return found
+        raise RefusedError(404, "there is no such match")
+
+    async def matches(self, but: set[str]) -> list[Match]:
+        """Newest first."""
+        paths = await trio.to_thread.run_sync(lambda: list(self._folder.glob("*.db")))
+        found = await self._summaries([p for p in paths if _is_id(p.stem) and p.stem not in but])
+        return sorted(found, key=lambda match: (match.created, match.id), reverse=True)
+
+    def remember(self, path: Path, match: Match) -> None:
+        self._known[path] = _stamp(path), match
+
+    async def _summaries(self, paths: list[Path]) -> list[Match]:
+        stamps = await trio.to_thread.run_sync(lambda: {path: _stamp(path) for path in paths})
+        stale = [path for path in paths if not self._is_known(path, stamps[path])]
+        for at in range(0, len(stale), _FILES_AN_ERRAND):
+            some = stale[at : at + _FILES_AN_ERRAND]
+            for path, match in zip(some, await self._errands.run(summaries, some), strict=True):
+                self._known[path] = stamps[path], match
+        return [match for path in paths if (match := self._known[path][1])]
+
+    def _is_known(self, path: Path, stamp: _Stamp) -> bool:
+        then, match = self._known.get(path, ((), None))
+        # A writer that is killed leaves its files as they were.
+        return then == stamp and not (match and match.status == "playing")
+
+
+def _is_id(text: str) -> bool:
+    is_plain = text.isprintable() and not {"/", "\\"} & set(text) and not text.startswith(".")
+    return is_plain and 0 < len(text.encode()) <= _LONGEST_ID
+
+
+def _stamp(path: Path) -> _Stamp:
+    def of(suffix: str) -> tuple[int, int] | None:
+        try:
+            facts = os.stat(f"{path}{suffix}")  # noqa: PTH116
+        except OSError:
+            return None
+        return facts.st_mtime_ns, facts.st_size
+
+    return of(""), of("-wal"), of("-lock")

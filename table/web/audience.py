@@ -1,0 +1,115 @@
+"""What onlookers are told. Nothing here ever holds a hidden tile."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import trio
+
+from rules import Event, Game, Seat
+from rules.chairs import SEATS
+from rules.wall import DEAD_WALL
+from seats.links.json_codec import Json, encode
+from seats.messages import HandEnd
+from table.arena.settings import MatchSettings
+from table.web.models import Match
+from table.web.outlet import Outlet, to_text
+
+T = TypeVar("T")
+
+
+def game_and_number(label: int | str) -> tuple[int, int]:
+    game, _, number = str(label).rpartition(".")
+    return int(game or 0), int(number)
+
+
+class Audience:
+    """A table's `Watcher`. A seated onlooker gets the events and the result from its own seat."""
+
+    def __init__(self, match: Match, settings: MatchSettings) -> None:
+        self._match, self.settings = match, settings
+        self.spectators: set[Outlet] = set()
+        self._seated: set[Outlet] = set()
+        self._so_far: list[tuple[Json, bool]] = []
+        """This hand's messages, and whether each is for seated onlookers too."""
+        self._turn: tuple[Seat, float] | None = None
+        self._wall_returns = False
+
+    def join(self, outlet: Outlet, *, seated: bool) -> None:
+        outlet.send(self._standing())
+        for message, is_for_all in self._so_far:
+            if is_for_all or not seated:
+                outlet.send(message)
+        if self._turn:
+            seat, ends = self._turn
+            outlet.send(_clock(seat, max(ends - trio.current_time(), 0)))
+        (self._seated if seated else self.spectators).add(outlet)
+
+    def leave(self, outlet: Outlet) -> None:
+        self.spectators.discard(outlet)
+        self._seated.discard(outlet)
+
+    def match_changes(self) -> None:
+        if self.spectators or self._seated:
+            self._tell(self._standing(), is_for_all=True)
+
+    def hand_starts(self, game: Game, players: Sequence[int], label: int | str) -> None:
+        settings, setup = self.settings, game.setup
+        full_game, number = game_and_number(label)
+        due = full_game or number
+        self._wall_returns = settings.fair and due % 4 != 0 and due < settings.fixtures
+        seated = [self._match.players[player] for player in players]
+        self._so_far, self._turn = [], None
+        self._keep(is_for_all=True, message={
+            "type": "table", "game": full_game, "number": number,
+            "players": _by_chair(player.name for player in seated),
+            "scores": _by_chair(player.score for player in seated),
+            "winds": _by_chair(setup.seat_wind(seat, game.rules).name for seat in SEATS),
+            "dealer": setup.dealer.name, "round_wind": setup.round_wind.name,
+            "streak": setup.streak, "dice": setup.dice, "live": len(setup.wall) - DEAD_WALL,
+            "claim": settings.claim or settings.ply, "window": settings.window,
+        })  # fmt: skip
+
+    def sees(self, event: Event) -> None:
+        self._turn = None
+        self._keep(encode(event), is_for_all=False)
+
+    def turn_begins(self, seat: Seat, seconds: float) -> None:
+        self._turn = seat, trio.current_time() + seconds
+        self._tell(_clock(seat, seconds), is_for_all=True)
+
+    def hears(self, seat: Seat, text: str) -> None:
+        self._keep({"type": "say", "seat": seat.name, "text": text}, is_for_all=True)
+
+    def hand_ends(self, end: HandEnd) -> None:
+        self._turn = None
+        self._keep(_face_down(end) if self._wall_returns else encode(end), is_for_all=False)
+
+    def _standing(self) -> Json:
+        return {"type": "match", **self._match.model_dump()}
+
+    def _keep(self, message: Json, *, is_for_all: bool) -> None:
+        self._so_far.append((message, is_for_all))
+        self._tell(message, is_for_all=is_for_all)
+
+    def _tell(self, message: Json, *, is_for_all: bool) -> None:
+        if listeners := (self.spectators | self._seated if is_for_all else self.spectators):
+            text = to_text(message)
+            for outlet in listeners:
+                outlet.send_text(text)
+
+
+def _by_chair(values: Iterable[T]) -> dict[str, T]:
+    return dict(zip("ESWN", values, strict=True))
+
+
+def _clock(seat: Seat, left: float) -> Json:
+    return {"type": "clock", "seat": seat.name, "left": round(left, 3)}
+
+
+def _face_down(end: HandEnd) -> Json:
+    melds = tuple(
+        tuple(meld._replace(tiles=()) if meld.kind == "concealed_kong" else meld for meld in own)
+        for own in end.melds
+    )
+    message = encode(end._replace(melds=melds))
+    return message | {"wins": [win | {"concealed": []} for win in message["wins"]]}

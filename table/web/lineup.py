@@ -1,0 +1,118 @@
+"""Who may be seated by request. A stored run passes the same checks when it is resumed."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from rules.notation.names import hint
+from seats.spec import PROGRAM_KINDS, BotSpec
+from table.arena.audit import player_of
+from table.arena.entrants import Entrant, enter
+from table.arena.paces import paces
+from table.arena.runfile import Player
+from table.arena.seating import cores, fit_table
+from table.arena.settings import MatchSettings
+from table.web.models import GUESTS, Kind
+from table.web.orders import SeatOrder, refuse_recorded_times
+
+_MOST = {"think": 60.0, "nodes": 1e9, "level": 100.0}
+_WORDS = ("temperament",)
+_OWN_KINDS = re.compile(
+    r"(?:(?P<name>.*?)=)??\s*(?:(?P<guest>remote|person)|program\s*:\s*(?P<program>.*?))\s*",
+    re.IGNORECASE,
+)
+
+
+class Place(NamedTuple):
+    kind: Kind
+    spec: str
+    """As the run stores it. For a program this is its name, never its command."""
+    entrant: Entrant
+    """For a guest, a stand-in that holds the name and the times."""
+    times: Mapping[str, float]
+
+    def stored(self) -> Player:
+        return player_of(self.entrant)._replace(spec=self.spec, options=json.dumps(self.times))
+
+
+def kind_of(spec: str | None) -> Kind:
+    kind = (spec or "").partition(":")[0]
+    if kind in GUESTS:
+        return kind
+    return "program" if kind in ("program", *PROGRAM_KINDS) else "bot"
+
+
+def line_up(seats: Sequence[SeatOrder], programs: Mapping[str, Entrant]) -> list[Place]:
+    places = [_place(seat, programs) for seat in seats]
+    named = enter([place.entrant for place in places])
+    return [place._replace(entrant=own) for place, own in zip(places, named, strict=True)]
+
+
+def seats_of(players: Sequence[Player]) -> list[SeatOrder]:
+    return [SeatOrder(bot=p.spec or "", name=p.name, **json.loads(p.options)) for p in players]
+
+
+def has_guests(places: Sequence[Place]) -> bool:
+    return any(place.kind in GUESTS for place in places)
+
+
+def is_offstage(settings: MatchSettings) -> bool:
+    """Whether the match needs a process of its own, where nobody can watch or join."""
+    return settings.clock == "virtual" or (settings.jobs or 1) > 1 or settings.sprt is not None
+
+
+def processes_for(places: Sequence[Place], settings: MatchSettings) -> int:
+    bots = sum(place.entrant.has_process_on(settings.clock) for place in places)
+    return (settings.jobs or 1) * (bots + 1) if is_offstage(settings) else bots
+
+
+def fitted(places: Sequence[Place], settings: MatchSettings) -> MatchSettings:
+    refuse_recorded_times(settings)
+    if is_offstage(settings) and has_guests(places):
+        raise ValueError("a person or a remote bot needs the real clock, one job and no sprt")
+    if (settings.jobs or 1) > len(cores()):
+        raise ValueError(f"jobs: this server has {len(cores())} cores")
+    entrants = [place.entrant for place in places]
+    paces([entrant.name for entrant in entrants], settings)  # refuses a think time for a stranger
+    return fit_table(entrants, settings)
+
+
+def _place(seat: SeatOrder, programs: Mapping[str, Entrant]) -> Place:
+    times = seat.model_dump(exclude={"bot", "name"}, exclude_none=True)
+    if own := _OWN_KINDS.fullmatch(seat.bot):
+        name, program = seat.name or own["name"], own["program"]
+        if guest := (own["guest"] or "").lower():
+            stand_in = Entrant(bot="dummy", name=name or guest, **times)
+            return Place(kind_of(guest), guest, stand_in, times)
+        if program not in programs:
+            offered = hint(program, programs) if programs else "the operator has set none"
+            raise ValueError(f"{program[:64]!r} is not a program of this server: {offered}")
+        entrant = _apart(programs[program]).changed(name=name or program, **times)
+        return Place("program", f"program:{program}", entrant, times)
+    spec = BotSpec.parse(seat.bot)
+    if spec.kind in PROGRAM_KINDS:
+        raise ValueError(
+            f"a request cannot seat {spec.kind}: bots; the operator offers them as program:NAME"
+        )
+    _check_options(spec)
+    return Place("bot", str(spec), _apart(Entrant(bot=seat.bot, name=seat.name, **times)), times)
+
+
+def _apart(entrant: Entrant) -> Entrant:
+    """Only the quick built-in bots share the loop that keeps every table's time."""
+    return entrant.changed(in_process=False) if entrant.searches or entrant.is_outside else entrant
+
+
+def _check_options(spec: BotSpec) -> None:
+    for option in filter(str.strip, re.split("[,;]", normalize("NFKC", spec.argument))):
+        key, _, value = (part.strip().lower() for part in option.partition("="))
+        if key in _MOST:
+            if not (re.fullmatch(r"\d*\.?\d+(e-?\d+)?", value) and float(value) <= _MOST[key]):
+                raise ValueError(f"{spec.kind}: {key} must be from 0 to {_MOST[key]:,.0f}")
+        elif key not in _WORDS:
+            allowed = ", ".join([*_MOST, *_WORDS])
+            raise ValueError(f"{spec.kind}: a request cannot set {key[:40]!r}, only {allowed}")
+        elif not re.fullmatch(r"[\w-]{1,32}", value):
+            raise ValueError(f"{spec.kind}: {key} must be one word")

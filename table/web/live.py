@@ -1,0 +1,107 @@
+"""A match that this server is playing."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+import trio
+
+from seats.links.remote_seat import Connection, RemoteSeat
+from table.arena.backlog import backlog, fixtures_of
+from table.arena.batch import Batch, play_fixtures
+from table.arena.entrants import Entrant
+from table.arena.runfile import RunFile
+from table.arena.runner import Venue, play_missing
+from table.arena.seating import Folders, compile_searches_aside, seat_actors
+from table.loops import run_blocking
+from table.web.audience import Audience
+from table.web.errands import Errands
+from table.web.hints import hints_for
+from table.web.lineup import Place, is_offstage
+from table.web.models import GUESTS, Match
+from table.web.outlet import Outlet
+from table.web.scorer import Scorer
+from table.web.served_dealer import ServedDealer
+from table.wiring import open_table
+
+
+class LiveMatch:
+    def __init__(self, run: RunFile, places: Sequence[Place], match: Match) -> None:
+        assert run.path is not None
+        self.run, self.path, self.places, self.match = run, run.path, places, match
+        self.audience = Audience(match, run.settings)
+        self.outlets: set[Outlet] = set()
+        self.scope, self.ended = trio.CancelScope(), trio.Event()
+        self.is_cancelled = False
+        self.guests = {
+            at: RemoteSeat(
+                hints=hints_for, on_join=partial(self._joins, at), on_change=self._count_guests
+            )
+            for at, place in enumerate(places)
+            if place.kind in GUESTS
+        }
+        self._entrants = [place.entrant for place in places]
+        self._count_guests()
+
+    async def play(self, turnstile: trio.Lock, *, is_resumed: bool) -> None:
+        """`run` is left open, whatever happens."""
+        if is_offstage(self.run.settings):
+            await self._play_offstage()
+            return
+        await compile_searches_aside(self._entrants)
+        for seat in self.guests.values():
+            await seat.joined.wait()
+        if any(seat.needs_ordered_window for seat in self.guests.values()):
+            await trio.to_thread.run_sync(self.run.change_window, "ordered")
+            self.audience.settings = self.run.settings
+        self.match.status = "playing"
+        self.audience.match_changes()
+        scorer = Scorer(self.run, self.match, self.audience.match_changes)
+        try:
+            await self._play_here(scorer, turnstile, is_resumed)
+        finally:
+            await scorer.flush()
+
+    async def _play_here(self, scorer: Scorer, turnstile: trio.Lock, is_resumed: bool) -> None:
+        settings, entrants = self.run.settings, self._entrants
+        folders = Folders(self.path.with_name(f"{self.path.name}-stderr"))
+        bots = seat_actors(entrants, settings, folders=folders)
+        actors = [self.guests.get(at, bot) for at, bot in enumerate(bots)]
+        controls = [entrant.time_control(settings) for entrant in entrants]
+        due = await trio.to_thread.run_sync(backlog, self.run, fixtures_of(self.run, 1))
+        batch = Batch(settings, entrants, due.rest, begun=due.begun)
+        async with open_table(actors, settings, controls=controls, watcher=self.audience) as plain:
+            dealer = ServedDealer(
+                plain.desk, batch, scorer, turnstile,
+                has_guests=bool(self.guests), is_resumed=is_resumed,
+            )  # fmt: skip
+            for numbers in due.gaps, due.rest:
+                await play_fixtures(dealer, batch._replace(numbers=numbers), scorer.deliver)
+
+    async def _play_offstage(self) -> None:
+        process = Errands(math.inf)
+        try:
+            await trio.to_thread.run_sync(self.run.close)
+            await process.run(_play_file, self.path, self._entrants)
+        finally:
+            await process.aclose()
+            with trio.CancelScope(shield=True):
+                self.run.close()
+                self.run = await trio.to_thread.run_sync(RunFile.reopen, self.path)
+
+    def _joins(self, at: int, connection: Connection) -> None:
+        if self.guests[at].is_onlooker:
+            self.audience.join(cast(Outlet, connection), seated=True)
+
+    def _count_guests(self) -> None:
+        for at, seat in self.guests.items():
+            self.match.players[at].connected = seat.is_connected
+        self.audience.match_changes()
+
+
+def _play_file(path: Path, entrants: Sequence[Entrant]) -> None:
+    with RunFile.reopen(path) as run:
+        work = partial(play_missing, run, entrants, Venue(run.settings.jobs or 1))
+        run_blocking(work, virtual=False)

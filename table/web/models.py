@@ -1,0 +1,101 @@
+"""What the server answers."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from table.web.limits import Limits
+
+Status = Literal["waiting", "playing", "finished", "cancelled", "interrupted"]
+Kind = Literal["bot", "remote", "person", "program"]
+
+GUESTS: tuple[Kind, ...] = ("remote", "person")
+"""The kinds that join over a WebSocket."""
+OVER: tuple[Status, ...] = ("finished", "cancelled")
+"""No wall of such a run will be played, so it has no secrets."""
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    tables: int
+
+
+class Level(BaseModel):
+    level: int
+    bot: str
+
+
+class Offer(BaseModel):
+    bots: list[str]
+    programs: list[str]
+    levels: list[Level]
+    limits: Limits
+
+
+class Player(BaseModel):
+    """The totals count finished hands only."""
+
+    name: str
+    kind: Kind
+    connected: bool | None = None
+    score: int = 0
+    wins: int = 0
+    timeouts: int = 0
+    illegal: int = 0
+    crashes: int = 0
+
+
+class Match(BaseModel):
+    id: str
+    title: str
+    status: Status
+    created: str
+    rules: str
+    fair: bool
+    played: int
+    total: int
+    unit: Literal["hands", "games"]
+    seed: str | None = Field(description="Null until the match is over.")
+    players: list[Player]
+    problem: str | None = Field(None, description="What interrupted it, if that is known.")
+
+
+class InvitedPlayer(Player):
+    token: str | None = None
+    url: str | None = Field(None, description="For `tai16 connect`.")
+    link: str | None = Field(None, description="The page at which a person plays.")
+
+
+class MatchWithTokens(Match):
+    players: list[InvitedPlayer]  # type: ignore[assignment]
+
+
+class Matches(BaseModel):
+    matches: list[Match]
+    total: int
+
+
+class Win(BaseModel):
+    seat: str
+    tai: dict[str, int]
+
+
+class Hand(BaseModel):
+    game: int
+    number: int
+    players: dict[str, str]
+    wins: list[Win]
+    payments: dict[str, int]
+
+
+class Hands(BaseModel):
+    hands: list[Hand]
+    total: int
+
+
+class Replays(BaseModel):
+    hands: list[dict[str, Any]]

@@ -1,0 +1,76 @@
+"""A request for a match. Nothing in it can name a command or a path."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from rules import Rules
+from table.arena.settings import MatchSettings
+from table.rules_file import rules_from
+from table.settings import Limit, Seconds, Settings, TableSettings, recorded_source
+
+
+def _preset_or_keys(rules: object) -> Rules:
+    if isinstance(rules, Mapping):
+        return rules_from(rules)
+    if isinstance(rules, str):
+        return Rules.preset(rules.strip()[:40])
+    raise ValueError("give the name of a preset, or an object with the keys of a rules file")
+
+
+def _one_line(title: str) -> str:
+    if not title.replace("\u3000", " ").isprintable():
+        raise ValueError("it must be one line of printable characters")
+    return title
+
+
+def refuse_recorded_times(settings: TableSettings) -> None:
+    models = settings.think or "", *settings.think_by_player.values()
+    if any(recorded_source(model) is not None for model in models):
+        raise ValueError("think: the server reads no file, so give a model such as fixed:1")
+
+
+class SeatOrder(Settings):
+    """One seat. A time that is not given is the table's."""
+
+    bot: Annotated[str, Field(max_length=300)]
+    """`[NAME=]KIND[:ARG]`: a built-in bot, `remote`, `person` or `program:NAME`."""
+    name: str = ""
+    ply: Limit | None = None
+    claim: Limit | None = None
+    bank: Seconds | None = None
+    increment: Seconds | None = None
+    margin: Seconds | None = None
+    startup: Limit | None = None
+
+
+_Seat = Annotated[
+    SeatOrder,
+    BeforeValidator(
+        lambda seat: {"bot": seat} if isinstance(seat, str) else seat,
+        json_schema_input_type=str | SeatOrder,
+    ),
+]
+
+
+class MatchOrder(MatchSettings):
+    """Four seats, and the settings that `tai16 match` takes."""
+
+    seats: Annotated[list[_Seat], Field(min_length=4, max_length=4)]
+    title: Annotated[str, Field(max_length=200), AfterValidator(_one_line)] = ""
+    rules: Annotated[
+        Rules, BeforeValidator(_preset_or_keys, json_schema_input_type=str | dict[str, Any])
+    ] = Field(default_factory=Rules, description="A preset's name, or the keys of a rules file.")
+    fair: bool = Field(False, description="By default on, unless a person or a remote bot plays.")
+    log_level: Literal["off"] = "off"
+
+    @model_validator(mode="after")
+    def _names_no_file(self) -> Self:
+        refuse_recorded_times(self)
+        return self
+
+    def settings(self, *, has_guests: bool) -> MatchSettings:
+        given = self.model_fields_set.intersection(MatchSettings.model_fields)
+        chosen: dict[str, Any] = {name: getattr(self, name) for name in given}
+        return MatchSettings(**{"fair": not has_guests} | chosen).with_seed()

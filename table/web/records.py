@@ -1,0 +1,118 @@
+"""The stored hands that may be shown, in each form. These calls are errands."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from table.arena.backlog import backlog, fixtures_in_all
+from table.arena.exports import WRITERS
+from table.arena.runfile import RunFile
+from table.arena.saved import SavedHand
+from table.arena.schedule import fixture
+from table.problems import one_line
+from table.web.frames import replay_of, replays_of_upload
+from table.web.models import OVER, Hand, Hands
+from table.web.refusal import RefusedError
+from table.web.summary import status_of
+
+_Key = tuple[int, int]
+"""A hand's game and number."""
+
+
+def hand_list(path: Path, limit: int, offset: int) -> Hands:
+    with _opened(path) as run:
+        shown, hands = _shown(run), []
+        for game, number in shown[offset : offset + limit]:
+            where = "WHERE (game, number) = (?, ?)"
+            [(outcome,)] = run.query(f"SELECT outcome FROM hands {where}", game, number)
+            seated = run.query(f"SELECT seat, player FROM seats {where}", game, number)
+            names = {"ESWN"[seat]: run.players[player].name for seat, player in seated}
+            hands.append(Hand(game=game, number=number, players=names, **json.loads(outcome)))
+        return Hands(hands=hands, total=len(shown))
+
+
+def replay(path: Path, game: int, number: int) -> bytes:
+    with _opened(path) as run:
+        is_open = _open_samples(run)
+        rows = list(
+            run.query("SELECT sample FROM hands WHERE (game, number) = (?, ?)", game, number)
+        )
+        if not rows:
+            raise RefusedError(404, "this match has no such finished hand")
+        if not is_open(rows[0][0]):
+            raise RefusedError(403, "fair mode will play this hand's wall again")
+        return json.dumps(replay_of(_saved(run, (game, number)))).encode()
+
+
+def export(path: Path, kind: str, most: int) -> bytes:
+    with _opened(path) as run:
+        shown, out = _shown(run), io.StringIO(newline="")
+        _refuse_more(len(shown), most, "export")
+        WRITERS[kind]((_saved(run, key) for key in shown), out)
+    # Without a byte order mark, Excel misreads Chinese.
+    return out.getvalue().encode("utf-8-sig" if kind == "csv" else "utf-8")
+
+
+def report(path: Path, kind: str, adjust: bool, most: int) -> bytes:
+    with _opened(path) as run:
+        if status_of(run) not in OVER:
+            raise RefusedError(403, "a report shows tiles and the seed, so it waits for the end")
+        _refuse_more(len(_shown(run)), most, "report")
+        return _report(path, adjust, path.stat().st_mtime_ns)[kind].encode()
+
+
+def uploaded(data: bytes) -> bytes:
+    try:
+        return json.dumps({"hands": replays_of_upload(data)}).encode()
+    except ValueError as error:
+        raise RefusedError(422, one_line(error)) from None
+
+
+@lru_cache(maxsize=8)
+def _report(path: Path, adjust: bool, _changed: int) -> dict[str, str]:
+    from table.arena.report import report
+    from table.arena.report_page import page
+
+    made = report(path, adjust=adjust)
+    return {"html": page(made), "json": json.dumps(made.as_json())}
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[RunFile]:
+    try:
+        with RunFile.open(path) as run:
+            yield run
+    except (ValueError, OSError):
+        # The cause may quote a path or a hidden tile.
+        raise RefusedError(422, "the run cannot be read: tai16 replay tells why") from None
+
+
+def _open_samples(run: RunFile) -> Callable[[int], bool]:
+    """Whether no wall of a sample is still to be played."""
+    if not run.settings.fair or status_of(run) in OVER:
+        return lambda sample: True
+    gaps, rest, _ = backlog(run, range(1, fixtures_in_all(run) + 1))
+    waiting = {fixture(number, fair=True).sample for number in gaps}
+    reached = fixture(rest.start, fair=True).sample if rest else float("inf")
+    return lambda sample: sample < reached and sample not in waiting
+
+
+def _shown(run: RunFile) -> list[_Key]:
+    is_open = _open_samples(run)
+    rows = run.query("SELECT game, number, sample FROM hands ORDER BY game, number")
+    return [(game, number) for game, number, sample in rows if is_open(sample)]
+
+
+def _saved(run: RunFile, key: _Key) -> SavedHand:
+    game, number = key
+    [(place, record, outcome, timeline)] = run.hands(number, game)
+    names = tuple(run.players[player].name for player in place.players)
+    return SavedHand(number, record, outcome, game, place.sample, names, timeline)
+
+
+def _refuse_more(hands: int, most: int, command: str) -> None:
+    if hands > most:
+        raise RefusedError(413, f"the run has over {most:,} hands: use tai16 {command}")

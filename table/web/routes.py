@@ -1,0 +1,174 @@
+"""The HTTP API."""
+
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.requests import HTTPConnection
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from seats.bots import BUILT_IN
+from table.web import records
+from table.web.house import House
+from table.web.levels import LEVELS
+from table.web.models import (
+    GUESTS,
+    Hands,
+    Health,
+    Level,
+    Match,
+    Matches,
+    MatchWithTokens,
+    Offer,
+    Problem,
+    Replays,
+)
+from table.web.orders import MatchOrder
+from table.web.refusal import RefusedError
+from table.web.tokens import is_right
+
+UPLOADS = "/api/replays"
+
+_JSON = "application/json"
+_EXPORTS = {
+    "jsonl": ("application/x-ndjson", "jsonl"),
+    "csv": ("text/csv", "csv"),
+    "olympiad": ("text/plain", "log"),
+}
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_MOST = 1 << 40
+
+
+async def _house(connection: HTTPConnection) -> House:
+    house: House = connection.app.state.house
+    return house
+
+
+TheHouse = Annotated[House, Depends(_house)]
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_Limit = Annotated[int, Query(ge=0, le=1000)]
+_Count = Annotated[int, Query(ge=0, le=_MOST)]
+
+
+async def _operator(house: TheHouse, bearer: _Bearer) -> None:
+    if not (bearer and is_right(bearer.credentials, house.tokens.operator)):
+        raise RefusedError(401, "this needs the operator's token, which the start-up link carries")
+
+
+_OPERATOR = [Depends(_operator)]
+router = APIRouter(responses={"4XX": {"model": Problem}})
+
+
+@router.get("/health")
+async def health(house: TheHouse) -> Health:
+    """The server is up, with so many live tables."""
+    return Health(tables=len(house.live))
+
+
+@router.get("/api/bots")
+async def list_bots(house: TheHouse) -> Offer:
+    """What can be seated, and the server's limits."""
+    levels = [Level(level=level, bot=bot) for level, bot in enumerate(LEVELS, 1)]
+    programs, limits = list(house.settings.programs), house.settings.limits
+    return Offer(bots=list(BUILT_IN), programs=programs, levels=levels, limits=limits)
+
+
+@router.post("/api/matches", status_code=201, dependencies=_OPERATOR)
+async def create_match(order: MatchOrder, house: TheHouse, request: Request) -> MatchWithTokens:
+    """Start a match. It waits until each remote bot and person has connected."""
+    return _with_tokens(await house.create(order), house, request)
+
+
+@router.get("/api/matches")
+async def list_matches(house: TheHouse, limit: _Limit = 50, offset: _Count = 0) -> Matches:
+    """Live matches first, then every run in the folder, newest first."""
+    matches = await house.matches()
+    return Matches(matches=matches[offset : offset + limit], total=len(matches))
+
+
+@router.get("/api/matches/{match}")
+async def get_match(match: str, house: TheHouse) -> Match:
+    """Its status and totals."""
+    return await house.match(match)
+
+
+@router.delete("/api/matches/{match}", dependencies=_OPERATOR)
+async def cancel_match(match: str, house: TheHouse) -> Match:
+    """End a match for good. Its finished hands are kept."""
+    return await house.cancel(match)
+
+
+@router.post("/api/matches/{match}/resume", dependencies=_OPERATOR)
+async def resume_match(match: str, house: TheHouse, request: Request) -> MatchWithTokens:
+    """Go on with an interrupted match. The seats' tokens are as before."""
+    return _with_tokens(await house.resume(match), house, request)
+
+
+@router.get("/api/matches/{match}/seats", dependencies=_OPERATOR)
+async def get_seats(match: str, house: TheHouse, request: Request) -> MatchWithTokens:
+    """The match with its seats' tokens, as when it was created."""
+    return _with_tokens(await house.match(match), house, request)
+
+
+@router.get("/api/matches/{match}/hands")
+async def list_hands(match: str, house: TheHouse, limit: _Limit = 100, offset: _Count = 0) -> Hands:
+    """The finished hands, but for those whose wall will be played again."""
+    path = house.archive.path(match)
+    return await house.quick_errands.run(records.hand_list, path, limit, offset)
+
+
+@router.get("/api/matches/{match}/hands/{number}", response_model=dict[str, Any])
+async def get_hand(
+    match: str, number: Annotated[int, Path(ge=0, le=_MOST)], house: TheHouse, game: _Count = 0
+) -> Response:
+    """One hand with every tile, move and time. 403 while its wall is still to be played."""
+    path = house.archive.path(match)
+    replay = await house.quick_errands.run(records.replay, path, game, number)
+    return Response(replay, media_type=_JSON)
+
+
+@router.get("/api/matches/{match}/export", response_class=Response)
+async def export_match(
+    match: str, house: TheHouse, format: Literal["jsonl", "csv", "olympiad"] = "jsonl"
+) -> Response:
+    """The hands that may be shown, as `tai16 export` writes them."""
+    path, most = house.archive.path(match), house.settings.limits.hands_to_read
+    media_type, suffix = _EXPORTS[format]
+    saving = {"content-disposition": f"attachment; filename*=UTF-8''{quote(match)}.{suffix}"}
+    data = await house.slow_errands.run(records.export, path, format, most)
+    return Response(data, media_type=media_type, headers=saving)
+
+
+@router.get("/api/matches/{match}/report", response_class=Response)
+async def report_match(
+    match: str, house: TheHouse, format: Literal["html", "json"] = "html", adjust: bool = True
+) -> Response:
+    """As `tai16 report` gives it. 403 until the match is over."""
+    path, most = house.archive.path(match), house.settings.limits.hands_to_read
+    data = await house.slow_errands.run(records.report, path, format, adjust, most)
+    media_type = _JSON if format == "json" else "text/html"
+    return Response(data, 200, {"content-security-policy": _REPORT_POLICY}, media_type)
+
+
+@router.post(
+    UPLOADS,
+    response_model=Replays,
+    openapi_extra={"requestBody": {"content": {"text/plain": {"schema": {"type": "string"}}}}},
+)
+async def replay_upload(house: TheHouse, request: Request) -> Response:
+    """Replay an Olympiad log or a JSON Lines export. Nothing is stored."""
+    replays = await house.slow_errands.run(records.uploaded, await request.body())
+    return Response(replays, media_type=_JSON)
+
+
+def _with_tokens(match: Match, house: House, request: Request) -> MatchWithTokens:
+    invited = MatchWithTokens.model_validate(match.model_dump())
+    is_secure = request.headers.get("x-forwarded-proto") == "https"
+    server, name = f"{'wss' if is_secure else 'ws'}://{request.headers['host']}", quote(match.id)
+    for at, player in enumerate(invited.players):
+        if player.kind in GUESTS:
+            token = player.token = house.tokens.seat(match.id, at)
+            player.url = f"{server}/api/matches/{name}/seats/{at}?token={token}"
+            if player.kind == "person":
+                player.link = f"/table#match={name}&seat={at}&token={token}"
+    return invited

@@ -1,0 +1,42 @@
+"""The operator's own settings: the only source of commands and paths."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from table.arena.entrants import Entrant
+from table.files import read_toml
+from table.problems import one_line
+from table.settings import Settings
+from table.web.limits import Limits
+
+ProgramName = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$")]
+Origin = Annotated[str, Field(pattern=r"^https?://[^/\s]+/?$")]
+Program = Annotated[
+    Entrant, BeforeValidator(lambda given: {"bot": given} if isinstance(given, str) else given)
+]
+
+
+class ServerSettings(Settings):
+    """docs/server.md explains each field."""
+
+    host: Annotated[str, Field(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 8016
+    runs: Path = Path("runs")
+    allow_hosts: tuple[str, ...] = ()
+    allow_origins: tuple[Origin, ...] = ()
+    programs: dict[ProgramName, Program] = Field(default_factory=dict)
+    limits: Limits = Limits()
+
+
+def read_settings(path: Path) -> ServerSettings:
+    """Paths in the file are relative to it."""
+    keys = read_toml(path)
+    try:
+        settings = ServerSettings.model_validate(keys)
+        programs = {name: own.rooted_at(path.parent) for name, own in settings.programs.items()}
+    except ValueError as error:
+        raise ValueError(f"{path}: {one_line(error)}") from None
+    base = path.parent if "runs" in settings.model_fields_set else Path()
+    return settings.model_copy(update={"programs": programs, "runs": base / settings.runs})

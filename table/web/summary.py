@@ -1,0 +1,70 @@
+"""A run file as the lobby lists it."""
+
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from rules.options import PRESETS
+from table.arena.backlog import fixtures_in_all, fixtures_left
+from table.arena.runfile import RunFile
+from table.arena.runner import is_finished
+from table.arena.standings import standings
+from table.web.lineup import kind_of
+from table.web.models import OVER, Match, Player, Status
+
+TOTALS = ("score", "wins", "timeouts", "illegal", "crashes")
+
+
+def status_of(run: RunFile) -> Status:
+    if "cancelled" in run.notes():
+        return "cancelled"
+    return "finished" if is_finished(run) else "interrupted"
+
+
+def summary(run: RunFile, status: Status) -> Match:
+    assert run.path is not None
+    settings, total = run.settings, fixtures_in_all(run)
+    players = [
+        Player(name=own.name, kind=kind_of(player.spec), **{n: getattr(own, n) for n in TOTALS})
+        for player, own in zip(run.players, standings(run).players, strict=True)
+    ]
+    return Match(
+        id=run.path.stem,
+        title=str(run.notes().get("title") or (run.event or {}).get("title") or ""),
+        status=status,
+        created=next((sitting.began for sitting in run.sittings()), ""),
+        rules=next((name for name, rules in PRESETS.items() if rules == settings.rules), "custom"),
+        fair=settings.fair,
+        played=total - fixtures_left(run),
+        total=total,
+        unit="games" if settings.games else "hands",
+        seed=str(settings.seed) if status in OVER else None,
+        players=players,
+        problem=None,
+    )
+
+
+def summaries(paths: list[Path]) -> list[Match | None]:
+    """None for a file that is not a run."""
+    return [_read(path) for path in paths]
+
+
+def _read(path: Path) -> Match | None:
+    try:
+        with RunFile.open(path) as run:
+            status = status_of(run)
+            is_played = status == "interrupted" and "title" not in run.notes() and _is_held(path)
+            return summary(run, "playing" if is_played else status)
+    except (ValueError, OSError, LookupError):
+        return None
+
+
+def _is_held(path: Path) -> bool:
+    sidecar = Path(f"{path.resolve()}-lock")
+    try:
+        if sidecar.exists():
+            with FileLock(sidecar, blocking=False):
+                pass
+    except Timeout:
+        return True
+    return False

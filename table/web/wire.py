@@ -1,0 +1,52 @@
+"""A client's TCP stream, with the bounds that Hypercorn does not set.
+
+Hypercorn waits for ever, shielded from cancellation, on a client that does not read. It also
+goes on reading a WebSocket that it has closed, and tells the application of no ping or fragment.
+"""
+
+import math
+
+import trio
+
+_SECONDS_TO_SEND = 10
+_SECONDS_TO_PART = 1
+_A_READ = 2048
+_A_WRITE = 1 << 16
+_SOCKET_BYTES_A_SECOND = 1 << 16
+_CLOSE_FRAME = b"\x88"
+
+
+class Wire:
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self._stream, self.socket = stream, stream.socket
+        self.send_eof, self.aclose = stream.send_eof, stream.aclose
+        self._is_websocket: bool | None = None
+        self._reading, self._last_moment = trio.CancelScope(), math.inf
+        self._paid_until = 0.0
+
+    async def send_all(self, data: bytes) -> None:
+        self._is_websocket = self._is_websocket or data.startswith(b"HTTP/1.1 101 ")
+        if self._is_websocket and data.startswith(_CLOSE_FRAME):
+            parting = trio.current_time() + _SECONDS_TO_PART
+            self._reading.deadline = self._last_moment = min(self._last_moment, parting)
+        for at in range(0, len(data), _A_WRITE):
+            with trio.move_on_after(_SECONDS_TO_SEND) as timer:
+                await self._stream.send_all(data[at : at + _A_WRITE])
+            if timer.cancelled_caught:
+                self.hang_up()
+                raise trio.BrokenResourceError
+
+    async def receive_some(self, _most: int) -> bytes:
+        """In small reads, as Hypercorn parses each without a pause."""
+        with trio.CancelScope(deadline=self._last_moment) as self._reading:
+            if (ahead := self._paid_until - trio.current_time()) > 0:
+                await trio.sleep(ahead)
+            data = await self._stream.receive_some(_A_READ)
+            if self._is_websocket:
+                since = max(self._paid_until, trio.current_time() - 1)
+                self._paid_until = since + len(data) / _SOCKET_BYTES_A_SECOND
+            return data
+        raise trio.BrokenResourceError
+
+    def hang_up(self) -> None:
+        self.socket.close()

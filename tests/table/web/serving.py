@@ -1,0 +1,61 @@
+"""A real `tai16 serve` on a free loopback port."""
+
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+
+class Server:
+    """`http` carries the operator's token and `public` does not. `link` opens the lobby."""
+
+    def __init__(self, folder, *flags):
+        self.folder = Path(folder)
+        command = [sys.executable, "-m", "table.cli", "serve", "--port", "0", "--runs", folder]
+        self.process = subprocess.Popen([*command, *flags], stdout=subprocess.PIPE, text=True)
+        with self.process.stdout as output:
+            self.link = output.readline().strip()
+        assert self.link, f"the server ended with status {self.process.wait()}"
+        self.url, _, self.token = self.link.partition("/#token=")
+        self.ws = self.url.replace("http", "ws", 1)
+        plain = {"base_url": self.url, "timeout": 60, "trust_env": False, "verify": False}
+        self.public = httpx.Client(**plain)
+        self.http = httpx.Client(**plain, headers={"authorization": f"Bearer {self.token}"})
+
+    def create(self, seats, **settings):
+        response = self.http.post("/api/matches", json={"seats": seats, **settings})
+        assert response.status_code == 201, response.text
+        return response.json()
+
+    def match(self, match_id):
+        return self.public.get(f"/api/matches/{match_id}").json()
+
+    def wait(self, match_id, until=lambda match: match["status"] == "finished", seconds=60):
+        deadline = time.monotonic() + seconds
+        while not until(match := self.match(match_id)):
+            assert time.monotonic() < deadline, match
+            time.sleep(0.02)
+        return match
+
+    def stop(self, how=signal.SIGTERM):
+        """Returns the exit status."""
+        self.http.close()
+        self.public.close()
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(15)
+        finally:
+            self.process.kill()
+
+
+@contextmanager
+def serving(folder, *flags):
+    server = Server(folder, *flags)
+    try:
+        yield server
+    finally:
+        server.stop()
