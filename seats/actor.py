@@ -36,6 +36,7 @@ class SeatActor(ABC):
     # `Habits` explains these. The dealer learns them anew for each hand.
     hears_events = hears_verdicts = tracks_copies = remembers_walls = False
     has_process = cannot_recover = one_question_at_a_time = never_stalls_table = False
+    needs_ordered_window = False
 
     on_wish: Callable[[Request, str], None] | None = None
     """Hears what a modelled seat has chosen, whether or not it gets to say so in time."""

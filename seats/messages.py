@@ -90,6 +90,8 @@ class Habits(NamedTuple):
     """After any fault the table must take it over."""
     one_question_at_a_time: bool = False
     """On its turn it is asked about a win, a kong and its discard apart, each with a full limit."""
+    needs_ordered_window: bool = False
+    """It cannot take an answer back, so a claim that it makes must be granted."""
     never_stalls_table: bool = False
     """If the table stalls during its request, the host is to blame."""
     remembers_walls: bool = False

@@ -194,6 +194,7 @@ class Match(TypedDict):
     unit: Literal["hands", "games"]
     seed: str | None
     players: list[Player]
+    problem: NotRequired[str | None]
 
 
 class Table(TypedDict):

@@ -1,6 +1,7 @@
 """Stands in for the dealer to one local seat, whose real table is far away."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 
 import trio
@@ -29,6 +30,7 @@ from seats.messages import (
 from seats.stamps import micros, now
 
 _LONGEST = 200
+_REMARKS_AT_ONCE, _SECONDS_FOR_THEM = 20, 2
 _READY = {"type": "ready"}
 _LEAVE = {"type": "leave"}
 
@@ -52,6 +54,7 @@ class Relay:
         self._events_repeated = self._notices_open = self._readies_owed = 0
         self._request: Request | None = None
         self._answer: Json | None = None
+        self._spoke = deque([-math.inf] * _REMARKS_AT_ONCE, _REMARKS_AT_ONCE)
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
         """Counts as started once the bot is ready to play, and ends after `close`."""
@@ -95,7 +98,7 @@ class Relay:
         wishes = {
             "version": VERSION, "sync": True, "onlooker": True, "events": habits.hears_events,
             "verdicts": habits.hears_verdicts, "copies": habits.tracks_copies,
-            "questions": habits.one_question_at_a_time, "ordered": habits.one_question_at_a_time,
+            "questions": habits.one_question_at_a_time, "ordered": habits.needs_ordered_window,
             "takeover": habits.cannot_recover,
         }  # fmt: skip
         self.send(_READY | wishes)
@@ -169,7 +172,9 @@ class Relay:
                 # What is no answer at all must be ruled illegal there, as it would be here.
                 answer = {"id": number, "action": (f"<{flaw}>" if flaw else action)[:_LONGEST]}
                 self._reply(answer | {"copies": copies} if copies else answer)
-            case Say():
+            # At a quick table even one remark a turn would pass the server's rate of messages.
+            case Say() if trio.current_time() - self._spoke[0] > _SECONDS_FOR_THEM:
+                self._spoke.append(trio.current_time())
                 self.send({"type": "say", "text": message.text[:LONGEST_SAY]})
             case Crash(_, why, _, gone, over_notice):
                 about = None if gone or over_notice else self._asked

@@ -33,7 +33,7 @@ class SlashSeat(ProgramSeat):
     """Needs the `ordered` window, since these programs cannot take an answer back."""
 
     hears_events = tracks_copies = cannot_recover = one_question_at_a_time = True
-    hears_verdicts = False
+    needs_ordered_window, hears_verdicts = True, False
 
     _question = _last_reply = ""
     _exits_after_hand: bool | None = None

@@ -3,8 +3,9 @@
 import json
 import math
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
 
 import trio
@@ -13,8 +14,9 @@ from trio_websocket import (
     ConnectionRejected,
     HandshakeError,
     WebSocketConnection,
-    connect_websocket_url,
+    wrap_client_stream,
 )
+from wsproto.utilities import RemoteProtocolError
 
 from rules import Rules
 from seats.actor import SeatActor
@@ -32,12 +34,12 @@ _OWN_DELAY = 0.02
 _REFUSALS = {
     4000: "another connection has taken this seat",
     4401: "the server does not accept this token for this seat",
-    4404: "the server has no such match in play",
+    4404: "the server has no such match",
     1002: "the server speaks another version of the protocol",
     1008: "the server closed the connection: the bot sent too many messages",
     1009: "the server closed the connection: the bot sent too long a message",
 }
-_NOT_IN_PLAY = 4404
+_UNFIT = "a slash: bot cannot play this match"
 
 
 class LostError(Exception):
@@ -89,6 +91,8 @@ class Client:
         with lone_errors():
             async with trio.open_nursery() as nursery:
                 await nursery.start(self._relay.run)
+                if self._is_slash:
+                    await self._check_rules()
                 await self._stay_connected()
                 self._relay.close()
         return self._match
@@ -97,12 +101,21 @@ class Client:
     def _is_over(self) -> bool:
         return self._match.get("status") in ("finished", "cancelled")
 
+    async def _check_rules(self) -> None:
+        """As a spectator, since taking the seat could start the match. Joining reports the rest."""
+        url, rules = self._url.rpartition("/seats/")[0] + "/watch", None
+        unreadable = _DroppedError, ConnectionClosed, ValueError, LookupError, TypeError
+        with trio.move_on_after(_SECONDS_TO_CONNECT), suppress(*unreadable):
+            async with _open(url) as (socket, _):
+                rules = json.loads(await socket.get_message())["rules"]
+        if rules == "taiwan":
+            raise ValueError(f'{_UNFIT}: create it with "rules": "olympiad"')
+
     async def _stay_connected(self) -> None:
         pause = _FIRST_PAUSE
         while not self._is_over:
             try:
-                with lone_errors():
-                    await self._connect()
+                await self._connect()
             except _DroppedError as error:
                 if not self._match:
                     raise ValueError(f"no table at {self._host}: {error}") from None
@@ -115,8 +128,7 @@ class Client:
                 pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _connect(self) -> None:
-        async with trio.open_nursery() as nursery:
-            socket = await self._open(nursery)
+        async with _open(self._url) as (socket, nursery):
             outbox, outgoing = trio.open_memory_channel[Json](math.inf)
             self._relay.send = outbox.send_nowait
             nursery.start_soon(self._write, socket, outgoing)
@@ -126,24 +138,9 @@ class Client:
                     self._hear(await socket.get_message())
             except ConnectionClosed as closed:
                 code, why = (closed.reason.code, closed.reason.reason) if closed.reason else (0, "")
-                # After a restart, the match is not in play until the operator resumes it.
-                if code in _REFUSALS and not (code == _NOT_IN_PLAY and self._match):
+                if code in _REFUSALS:
                     raise ValueError(_REFUSALS[code]) from None
                 raise _DroppedError(why or "the connection was lost") from None
-            finally:
-                with trio.move_on_after(1) as closing:
-                    closing.shield = True
-                    await socket.aclose()
-            nursery.cancel_scope.cancel()
-
-    async def _open(self, nursery: trio.Nursery) -> WebSocketConnection:
-        try:
-            with trio.fail_after(_SECONDS_TO_CONNECT):
-                return await connect_websocket_url(nursery, self._url)
-        except ConnectionRejected as error:
-            raise _DroppedError(f"it answered with HTTP status {error.status_code}") from None
-        except (OSError, HandshakeError, trio.TooSlowError):
-            raise _DroppedError("nothing answers there") from None
 
     def _hear(self, text: str | bytes) -> None:
         try:
@@ -156,7 +153,7 @@ class Client:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError(f"{self._host} does not speak this protocol: {error!r:.200}") from None
         if unfit:
-            raise ValueError(f"a slash: bot cannot play this match: {unfit}")
+            raise ValueError(f"{_UNFIT}: {unfit}")
 
     def _hear_match(self, match: Json) -> None:
         if match["status"] != "interrupted":
@@ -185,8 +182,38 @@ class Client:
                 await trio.sleep(_SECONDS_BETWEEN_PINGS)
 
 
+@asynccontextmanager
+async def _open(url: str) -> AsyncIterator[tuple[WebSocketConnection, trio.Nursery]]:
+    """The stream is opened here because the library leaves its own open after a drop."""
+    parts = urlsplit(url)
+    is_secure = parts.scheme == "wss"
+    dial = trio.open_ssl_over_tcp_stream if is_secure else trio.open_tcp_stream
+    host, target = parts.netloc.rpartition("@")[2], parts._replace(scheme="", netloc="").geturl()
+    stream: Any = None
+    try:
+        with lone_errors():
+            async with trio.open_nursery() as nursery:
+                with trio.fail_after(_SECONDS_TO_CONNECT):
+                    stream = await dial(
+                        parts.hostname or "", parts.port or (443 if is_secure else 80)
+                    )
+                    socket = await wrap_client_stream(nursery, stream, host, target)
+                yield socket, nursery
+                with trio.move_on_after(1):
+                    await socket.aclose()
+                nursery.cancel_scope.cancel()
+    except ConnectionRejected as error:
+        raise _DroppedError(f"it answered with HTTP status {error.status_code}") from None
+    except (OSError, HandshakeError, RemoteProtocolError, trio.TooSlowError):
+        why = "what answers is no WebSocket" if stream else "nothing answers there"
+        raise _DroppedError(why) from None
+    finally:
+        if stream:
+            await trio.aclose_forcefully(stream)
+
+
 def _unfit_for_slash(message: Json) -> str | None:
-    if message["type"] == "table" and message["window"] != "ordered":
+    if message["type"] == "table" and message["window"] == "fixed":
         return 'create it with "window": "ordered"'
     if message["type"] == "hand_start":
         rules = Rules(**message["rules"])

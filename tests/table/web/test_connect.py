@@ -1,0 +1,185 @@
+"""`tai16 connect` against a real server."""
+
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+import trio
+
+from seats import make_bot
+from seats.bot_seat import BotSeat
+from table import run_match
+from table.cli import connect, main
+from table.web.client import Client, LostError
+from tests.table.web.serving import serving
+
+TAI16 = [sys.executable, "-m", "table.cli"]
+LINES_BOT = Path(__file__).parents[3] / "docs/examples/lines_bot.py"
+ONE_GUEST = ["remote", "greedy", "greedy", "greedy"]
+
+
+@pytest.fixture
+def tai16(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["tai16", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def faults(match):
+    return sum(p["timeouts"] + p["illegal"] + p["crashes"] for p in match["players"])
+
+
+def test_every_kind_of_bot_scores_as_it_does_at_a_local_table(server, tai16, monkeypatch):
+    bots = ["greedy", f"exec:{sys.executable} {LINES_BOT}", f"slash:{' '.join(TAI16)} speak greedy"]
+    settings = {"hands": 2, "fair": False, "seed": 4, "rules": "olympiad", "ply": 20}
+    match = server.create(["remote", "remote", "remote", "efficient"], **settings)
+    urls = [player["url"] for player in match["players"][:3]]
+    others = [
+        subprocess.Popen([*TAI16, "connect", url, bot], stdout=subprocess.PIPE, text=True)
+        for url, bot in zip(urls[1:], bots[1:], strict=True)
+    ]
+    try:
+        monkeypatch.setenv("TAI16_SEAT_TOKEN", match["players"][0]["token"])
+        status, out, _ = tai16("connect", urls[0].partition("?")[0], bots[0], "--json")
+        tables = [other.communicate(timeout=20)[0] for other in others]
+    finally:
+        for other in others:
+            other.kill()
+    final = json.loads(out)
+    assert (status, [other.returncode for other in others]) == (0, [0, 0])
+    assert (final["status"], faults(final)) == ("finished", 0)
+    assert all(table.endswith("2 of 2 hands\n") for table in tables)
+    local = run_match([*bots, "efficient"], jobs=1, **settings)
+    assert [p["score"] for p in final["players"]] == [p.score for p in local.players] != [0] * 4
+
+
+class Cutter:
+    """Passes connections on to the server, and can cut them."""
+
+    def __init__(self, port):
+        self.port, self.scopes = port, []
+
+    async def carry(self, near):
+        far = await trio.open_tcp_stream("127.0.0.1", self.port)
+        async with near, far, trio.open_nursery() as nursery:
+            self.scopes.append(nursery.cancel_scope)
+            nursery.start_soon(self._pump, near, far, nursery.cancel_scope)
+            nursery.start_soon(self._pump, far, near, nursery.cancel_scope)
+
+    @staticmethod
+    async def _pump(source, sink, scope):
+        with suppress(trio.BrokenResourceError):
+            async for data in source:
+                await sink.send_all(data)
+        scope.cancel()
+
+
+class Interrupted:
+    """Calls `interrupt` as it thinks about its third move."""
+
+    def __init__(self, interrupt):
+        self._interrupt, self._bot, self.asked = interrupt, make_bot("greedy"), []
+
+    async def act(self, request):
+        self.asked.append(request.id)
+        if len(self.asked) == 3:
+            await self._interrupt()
+        return self._bot.act(request)
+
+
+async def test_a_drop_in_mid_thought_costs_nothing(server):
+    url = server.create(ONE_GUEST, hands=1, fair=False, seed=4, ply=20)["players"][0]["url"]
+    cutter = Cutter(urlsplit(url).port)
+
+    async def cut():
+        cutter.scopes[0].cancel()
+
+    bot = Interrupted(cut)
+    async with trio.open_nursery() as nursery:
+        serve = partial(trio.serve_tcp, cutter.carry, 0, host="127.0.0.1")
+        port = (await nursery.start(serve))[0].socket.getsockname()[1]
+        final = await Client(url.replace(f":{cutter.port}", f":{port}"), BotSeat(bot)).play()
+        nursery.cancel_scope.cancel()
+    assert (final["status"], faults(final), len(cutter.scopes)) == ("finished", 0, 2)
+    assert bot.asked == list(range(1, len(bot.asked) + 1))
+
+
+async def test_it_outlasts_a_restart_of_the_server_but_not_its_end(tmp_path):
+    with ExitStack() as servers:
+        first = servers.enter_context(serving(tmp_path))
+        match = first.create(ONE_GUEST, hands=1, fair=False, seed=4, ply=30)
+        left = first.create(ONE_GUEST, hands=1, fair=False, seed=4, ply=30)
+
+        def restart():
+            first.stop()
+            again = servers.enter_context(
+                serving(tmp_path, "--port", str(urlsplit(first.url).port))
+            )
+            again.http.post(f"/api/matches/{match['id']}/resume").raise_for_status()
+
+        async def give_up():
+            seat = BotSeat(Interrupted(seated))
+            with pytest.raises(LostError, match=r"gave up after 0\.1 s"):
+                await Client(left["players"][0]["url"], seat, patience=0.1).play()
+
+        async def seated():
+            is_seated.set()
+            await trio.sleep_forever()
+
+        is_seated, bot = trio.Event(), Interrupted(partial(trio.to_thread.run_sync, restart))
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(give_up)
+            await is_seated.wait()
+            final = await Client(match["players"][0]["url"], BotSeat(bot)).play()
+    assert (final["status"], faults(final), bot.asked[:5]) == ("finished", 0, [1, 2, 3, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("url", "bot", "complaint"),
+    [
+        ("mahjong", "greedy", "give the seat's URL"),
+        ("ws://[/seats/0", "greedy", "give the seat's URL"),
+        ("{bare}", "greedy", "TAI16_SEAT_TOKEN is not set"),
+        ("{bare}?token=wrong", "greedy", "does not accept this token"),
+        ("{ws}/api/matches/none/seats/0?token=t", "greedy", "no such match"),
+        ("{ws}/seats/0?token=t", "greedy", "HTTP status"),
+        ("ws://127.0.0.1:{shut}/api/matches/m/seats/0?token=t", "greedy", "nothing answers"),
+        ("{url}", "gredy", "not a kind of bot"),
+        ("{url}", "exec:false", "exited with status 1"),
+        ("{url}", "slash:sh -c 'echo /ready; cat'", '"rules": "olympiad"'),
+    ],
+)
+def test_a_refusal_is_one_line_and_leaves_the_match_waiting(
+    server, waiting, tai16, url, bot, complaint
+):
+    right = waiting["players"][0]["url"]
+    with socket.socket() as shut:
+        shut.bind(("127.0.0.1", 0))
+        parts = {"bare": right.partition("?")[0], "shut": shut.getsockname()[1]}
+        status, out, err = tai16("connect", url.format(url=right, ws=server.ws, **parts), bot)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert complaint in err
+    assert server.match(waiting["id"])["status"] == "waiting"
+
+
+@pytest.fixture(scope="module")
+def waiting(server):
+    match = server.create(ONE_GUEST, hands=1, fair=False)
+    yield match
+    server.http.delete(f"/api/matches/{match['id']}")
+
+
+def test_a_missing_extra_says_how_to_get_it(tai16, monkeypatch):
+    monkeypatch.setattr(connect, "find_spec", lambda name: None)
+    status, _, err = tai16("connect", "url", "greedy")
+    assert (status, err) == (2, "tai16: connect needs the web extra: pip install '.[web]'\n")
