@@ -12,7 +12,11 @@ addWords({
 const SHOWN_MS = 1500;
 
 export function copyButton(text, key = "copy.copy") {
-  const button = el("button", { type: "button", class: "button", "data-t": key, "aria-live": "polite" }, t(key));
+  const button = el(
+    "button",
+    { type: "button", class: "button", "data-t": key, "aria-live": "polite" },
+    t(key),
+  );
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(text());

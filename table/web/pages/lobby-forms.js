@@ -3,7 +3,6 @@
 import { el } from "./api.js";
 import { onLanguage, t } from "./i18n.js";
 
-const WATCHABLE = "uniform:0.4,0.9";
 const FIRST_CHOICES = ["efficient", "greedy", "efficient", "greedy"];
 // A fixed window is waited out after every discard, so it has to be short.
 const FIXED_CLAIM = "3";
@@ -11,10 +10,16 @@ const PERSON_PLY = "30";
 // How long a table waits for a person to read the result and ask for the next hand.
 const PERSON_STARTUP = 600;
 
+/** Think times that a spectator can follow, but never so long that they cause a timeout. */
+function watchable(limit) {
+  const longest = Math.min(0.9, limit / 2);
+  return `uniform:${(longest / 2).toFixed(4)},${longest.toFixed(4)}`;
+}
+
 /** An element whose text follows the language. */
 export const worded = (tag, key, attrs = {}) => el(tag, { ...attrs, "data-t": key }, t(key));
 
-/** Each of these fills in a form, and returns a function that reads a match's settings from it. */
+/** This and `mountStart` fill in a form, and return a function that reads the settings from it. */
 export function mountPlay(form, { levels }) {
   const { level, player, fixed, claim, rules, span, ply } = form.elements;
   level.append(...levels.map(({ bot }) => el("option", { value: bot })));
@@ -41,7 +46,7 @@ export function mountPlay(form, { levels }) {
       ply: ply.valueAsNumber,
       claim: claim.valueAsNumber,
       window: fixed.checked ? "fixed" : "all",
-      think: WATCHABLE,
+      think: watchable(Math.min(ply.valueAsNumber, claim.valueAsNumber)),
       startup: PERSON_STARTUP,
     };
   };
@@ -52,10 +57,11 @@ export function mountStart(form, offered) {
   form.querySelector("#seats").append(...rows);
   const has = (kind) => rows.some((row) => row.elements.kind.value === kind);
   form.querySelector("#seats").addEventListener("change", ({ target }) => {
-    if (target.value !== "person") return;
+    if (target.name !== "kind") return;
     const { fair, ply } = form.elements;
-    fair.checked = false;
-    if (ply.value === ply.defaultValue) ply.value = PERSON_PLY;
+    // A guest could remember a wall.
+    if (["person", "remote"].includes(target.value)) fair.checked = false;
+    if (target.value === "person" && ply.value === ply.defaultValue) ply.value = PERSON_PLY;
   });
   return () => {
     const fields = form.elements;
@@ -68,7 +74,7 @@ export function mountStart(form, offered) {
       ply: fields.ply.valueAsNumber,
       window: fields.window.value,
       on_timeout: fields.on_timeout.value,
-      think: fields.think.value || undefined,
+      think: fields.pace.value ? watchable(fields.ply.valueAsNumber) : undefined,
       startup: has("person") ? PERSON_STARTUP : undefined,
       // A seed has more digits than a JavaScript number holds, so it goes as text.
       seed: fields.seed.value.trim() || undefined,
@@ -82,9 +88,15 @@ function seatRow(place, chosen, { bots, programs }) {
     { name: "kind" },
     worded("option", "lobby.person", { value: "person" }),
     worded("option", "lobby.remote", { value: "remote" }),
-    ...[...bots, ...programs.map((name) => `program:${name}`)].map((value) => el("option", {}, value)),
+    ...[...bots, ...programs.map((name) => `program:${name}`)].map((value) =>
+      el("option", {}, value),
+    ),
   );
-  const options = el("input", { name: "argument", placeholder: "key=value", autocapitalize: "off" });
+  const options = el("input", {
+    name: "argument",
+    placeholder: "key=value",
+    autocapitalize: "off",
+  });
   kind.value = chosen;
   kind.addEventListener("change", () => (options.disabled = !bots.includes(kind.value)));
   return el(
@@ -92,12 +104,20 @@ function seatRow(place, chosen, { bots, programs }) {
     { class: "seat-choice" },
     el("legend", {}, worded("span", "lobby.seat"), ` ${place + 1}`),
     el("label", {}, worded("span", "lobby.kind"), kind),
-    el("label", {}, worded("span", "lobby.seat_name"), el("input", { name: "player", maxlength: 24 })),
+    el(
+      "label",
+      {},
+      worded("span", "lobby.seat_name"),
+      el("input", { name: "player", maxlength: 24 }),
+    ),
     el("label", {}, worded("span", "lobby.options"), options),
   );
 }
 
 function seatOf({ elements: { kind, player, argument } }) {
   const options = argument.disabled ? "" : argument.value.trim();
-  return { bot: options ? `${kind.value}:${options}` : kind.value, name: player.value.trim() || undefined };
+  return {
+    bot: options ? `${kind.value}:${options}` : kind.value,
+    name: player.value.trim() || undefined,
+  };
 }

@@ -3,6 +3,7 @@
 import { el } from "./api.js";
 import { copyButton } from "./clipboard.js";
 import { worded } from "./lobby-forms.js";
+import { titleOf } from "./titles.js";
 
 const shellQuoted = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -10,7 +11,7 @@ export function showInvitations(panel, match) {
   const invited = match.players.filter((player) => player.token);
   const watch = `/table#${new URLSearchParams({ match: match.id })}`;
   panel.replaceChildren(
-    el("h2", {}, match.title || match.id),
+    el("h2", {}, titleOf(match)),
     worded("p", invited.length ? "lobby.invite" : "lobby.started", { class: "muted" }),
     ...invited.map(invitation),
     worded("a", "lobby.watch", { class: "button primary", href: watch }),
@@ -22,7 +23,12 @@ export function showInvitations(panel, match) {
 function invitation({ name, link, url }) {
   const text = link ? new URL(link, location).href : `tai16 connect ${shellQuoted(url)} greedy`;
   const code = el("code", {}, text);
-  const row = el("div", { class: "row" }, code, copyButton(() => text));
+  const row = el(
+    "div",
+    { class: "row" },
+    code,
+    copyButton(() => text),
+  );
   if (link) row.append(worded("a", "lobby.sit", { class: "button", href: link }));
   const help = worded("span", link ? "lobby.for_person" : "lobby.for_remote", { class: "muted" });
   return el("div", { class: "invitation" }, el("p", {}, el("strong", {}, name), " ", help), row);

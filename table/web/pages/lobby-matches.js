@@ -3,6 +3,7 @@
 import { el, fill, operatorToken } from "./api.js";
 import { lang, t } from "./i18n.js";
 import { points } from "./pieces.js";
+import { titleOf } from "./titles.js";
 
 const EXPORTS = { jsonl: "JSONL", csv: "CSV", olympiad: "Olympiad" };
 
@@ -22,7 +23,10 @@ export class MatchLists {
     this.#cards = new Map(matches.map((match) => [match.id, this.#card(match)]));
     const cards = (wanted) => matches.filter(wanted).map(({ id }) => this.#cards.get(id));
     arrange(this.live, cards(isLive));
-    arrange(this.past, cards((match) => !isLive(match)));
+    arrange(
+      this.past,
+      cards((match) => !isLive(match)),
+    );
     if (holder?.isConnected && document.activeElement !== focused) {
       const same = holder.querySelector(`[data-action="${focused.dataset.action}"]`);
       (same ?? holder).focus({ preventScroll: true });
@@ -35,7 +39,9 @@ export class MatchLists {
       el("li", { class: "match panel", tabindex: -1 }, el("div", {}), el("div", { class: "row" }));
     const [facts, buttons] = card.children;
     update(facts, [match], () => summary(match));
-    update(buttons, [match.status, match.played > 0, operatorToken()], () => actions(match, this.act));
+    update(buttons, [match.status, match.played > 0, operatorToken()], () =>
+      actions(match, this.act),
+    );
     return card;
   }
 }
@@ -60,13 +66,15 @@ function summary(match) {
   const when = new Date(match.created).toLocaleString(document.documentElement.lang, style);
   const facts = [t(`lobby.of_${match.unit}`, match), t(`lobby.${match.rules}`)];
   if (match.created) facts.push(when);
-  const heads = ["player", "score", "wins", "faults"].map((key) => el("th", { scope: "col" }, t(`lobby.${key}`)));
+  const heads = ["player", "score", "wins", "faults"].map((key) =>
+    el("th", { scope: "col" }, t(`lobby.${key}`)),
+  );
   const ranked = match.players.toSorted((one, other) => other.score - one.score);
   return [
     el(
       "div",
       { class: "heading" },
-      el("h3", {}, match.title || match.id),
+      el("h3", {}, titleOf(match)),
       el("span", { class: `status ${match.status}` }, t(`lobby.${match.status}`)),
     ),
     el("p", { class: "muted" }, facts.join(" · ")),
@@ -82,7 +90,8 @@ function summary(match) {
 
 function standing({ name, connected, score, wins, timeouts, illegal, crashes }, live) {
   const who = el("td", {}, name);
-  if (live && connected === false) who.append(" ", el("small", { class: "muted" }, t("lobby.away")));
+  if (live && connected === false)
+    who.append(" ", el("small", { class: "muted" }, t("lobby.away")));
   const title = t("lobby.fault_kinds", { timeouts, illegal, crashes });
   return el(
     "tr",
@@ -108,10 +117,13 @@ function actions(match, act) {
     el("a", { href: `${path}/export?format=${format}`, download: "", "data-action": format }, name);
   const replays = match.played > 0 && link("replays", `/replay#${place}`);
   if (isLive(match)) {
-    const seats = match.players.some(({ kind }) => ["remote", "person"].includes(kind)) && button("seats");
+    const seats =
+      match.players.some(({ kind }) => ["remote", "person"].includes(kind)) && button("seats");
     return [link("watch", `/table#${place}`, "button primary"), replays, seats, button("cancel")];
   }
-  const formats = Object.entries(EXPORTS).filter(([format]) => format !== "olympiad" || match.rules === "olympiad");
+  const formats = Object.entries(EXPORTS).filter(
+    ([format]) => format !== "olympiad" || match.rules === "olympiad",
+  );
   return [
     replays,
     replays && match.status !== "interrupted" && link("report", `${path}/report`),

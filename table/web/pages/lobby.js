@@ -7,6 +7,7 @@ import { showInvitations } from "./lobby-invitations.js";
 import { MatchLists } from "./lobby-matches.js";
 import "./lobby-words.js";
 import { tile } from "./tiles.js";
+import { titleOf } from "./titles.js";
 
 const REFRESH_MS = 2000;
 const PAGE = 24;
@@ -40,7 +41,7 @@ async function act(action, match) {
   $("trouble").textContent = "";
   try {
     if (action === "cancel") {
-      if (confirm(t("lobby.sure", { title: match.title || match.id }))) {
+      if (confirm(t("lobby.sure", { title: titleOf(match) }))) {
         await api(path, { method: "DELETE" });
       }
     } else {

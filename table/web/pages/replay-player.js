@@ -13,7 +13,8 @@ const WINDOW_MS = 2000;
 const $ = (id) => document.getElementById(id);
 
 const isWindow = (frame) => Boolean(frame.window);
-const isContest = (frame) => isWindow(frame) && frame.moves.filter(({ action }) => action !== "pass").length > 1;
+const hasClaimed = (lane) => lane.answers.some(({ said }) => said && said !== "pass");
+const isContest = (frame) => isWindow(frame) && frame.window.lanes.filter(hasClaimed).length > 1;
 
 export class Player {
   replay = null;
@@ -35,14 +36,20 @@ export class Player {
       "next-window": ["c", () => this.go(this.#next(isWindow) ?? this.#at)],
       "next-contest": ["r", () => this.go(this.#next(isContest) ?? this.#at)],
     };
-    for (const [id, [, command]] of Object.entries(commands)) $(id).addEventListener("click", command);
-    const keys = new Map([...Object.values(commands), ["s", () => this.#nextSeat()], ["h", () => $("open").click()]]);
+    for (const [id, [, command]] of Object.entries(commands))
+      $(id).addEventListener("click", command);
+    const keys = new Map([
+      ...Object.values(commands),
+      ["s", () => this.#nextSeat()],
+      ["h", () => $("open").click()],
+    ]);
     addEventListener("keydown", (event) => this.#press(event, keys));
     $("scrub").addEventListener("input", () => this.go($("scrub").valueAsNumber));
     $("moves").addEventListener("click", ({ target }) => {
       if (target.closest("li")) this.go([...$("moves").children].indexOf(target.closest("li")));
     });
-    for (const control of [$("seat"), $("open")]) control.addEventListener("change", () => this.#redraw());
+    for (const control of [$("seat"), $("open")])
+      control.addEventListener("change", () => this.#redraw());
     onLanguage(() => this.replay && this.#redraw());
   }
 
@@ -101,8 +108,11 @@ export class Player {
   #press(event, keys) {
     const { key, target } = event;
     const command = keys.get(key.length === 1 ? key.toLowerCase() : key);
-    const isTheControls = target.matches(key === " " ? "button, select, [type=checkbox]" : "select");
-    if (!this.replay || !command || isTheControls || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isTheControls = target.matches(
+      key === " " ? "button, select, [type=checkbox]" : "select",
+    );
+    if (!this.replay || !command || isTheControls || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     event.preventDefault();
     command();
   }
@@ -122,14 +132,19 @@ export class Player {
     const { table, frames, end } = structuredClone(this.replay);
     const players = Object.fromEntries(CHAIRS.map((chair) => [chair, nameOf(table, chair)]));
     const state = newHand({ ...table, players });
-    for (const { events } of frames.slice(0, this.#at + 1)) events.forEach((event) => applyEvent(state, event));
+    for (const { events } of frames.slice(0, this.#at + 1))
+      events.forEach((event) => applyEvent(state, event));
     if (this.#at === frames.length - 1) endHand(state, end);
     return state;
   }
 
   #draw() {
     const { table, frames } = this.replay;
-    const [frame, state, isOver] = [frames[this.#at], this.#state(), this.#at === frames.length - 1];
+    const [frame, state, isOver] = [
+      frames[this.#at],
+      this.#state(),
+      this.#at === frames.length - 1,
+    ];
     this.#board.render(state, { seat: $("seat").value, open: this.#shownSeats() });
     show($("window"), frame.window && timeline(frame.window, table));
     show($("result"), isOver && [resultPanel(state)]);

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { t } from "./i18n.js";
+import { titleOf } from "./titles.js";
 
 const PAGE = 100;
 
@@ -22,7 +23,7 @@ export async function storedHands(match, game, number) {
   const known = new Map();
   const source = {
     match,
-    title: (await api(path)).title || match,
+    title: titleOf(await api(path)),
     total: 0,
     listed: () => [...known].sort(([one], [other]) => one - other),
     replay: async (place) => fetchHand(await handAt(place)),

@@ -5,7 +5,8 @@ import { t } from "./i18n.js";
 import { tileName } from "./tiles.js";
 
 const SECRET = ["draw", "replacement", "concealed_kong"];
-const ACTION = /^(?<kind>discard|kong|chi|pong|win|pass)(?: (?<ranks>\d{1,2})(?<suit>[mps])| (?<honour>[ESWNCFB]))?$/;
+const ACTION =
+  /^(?<kind>discard|kong|chi|pong|win|pass)(?: (?<ranks>\d{1,2})(?<suit>[mps])| (?<honour>[ESWNCFB]))?$/;
 
 /** A log names no players, so there a seat goes by its chair. */
 export const nameOf = (table, chair) => table.players[chair] || t(`replay.${chair}`);
@@ -27,10 +28,14 @@ export function storyOf(frame, table, shown) {
   const line = (look, key, seat, more) =>
     el("p", { class: look }, t(`replay.${key}`, { who: nameOf(table, seat), ...more }));
   const byTable = frame.moves.filter((move) => move.by_table);
-  const refused = frame.window?.lanes.filter((lane) => !frame.window.granted.some(({ seat }) => seat === lane.seat));
+  const refused = frame.window?.lanes.filter(
+    (lane) => !frame.window.granted.some(({ seat }) => seat === lane.seat),
+  );
   const lines = [
     ...(frame.move ? [] : [el("p", {}, t("replay.deal", { who: nameOf(table, table.dealer) }))]),
-    ...frame.faults.map(({ seat, kind, detail }) => line("fault", `fault_${kind}`, seat, { detail })),
+    ...frame.faults.map(({ seat, kind, detail }) =>
+      line("fault", `fault_${kind}`, seat, { detail }),
+    ),
     ...byTable.map(({ seat }) => line("fault", "by_table", seat)),
     ...(refused ?? []).map(({ seat }) => {
       const { action } = frame.moves.find((move) => move.seat === seat);
@@ -41,9 +46,13 @@ export function storyOf(frame, table, shown) {
       .filter(({ kind }) => kind !== "deal")
       .map(({ kind, seat, tiles }) => {
         const isHidden = SECRET.includes(kind) && !shown.includes(seat);
-        const named = isHidden ? t("replay.a_tile") : names(kind === "chi" ? tiles.toSorted() : tiles.slice(0, 1));
+        const named = isHidden
+          ? t("replay.a_tile")
+          : names(kind === "chi" ? tiles.toSorted() : tiles.slice(0, 1));
         const look = ["draw", "replacement", "flower"].includes(kind) ? "muted" : "";
-        return line(look, kind === "win" && !tiles.length ? "flower_win" : kind, seat, { tiles: named });
+        return line(look, kind === "win" && !tiles.length ? "flower_win" : kind, seat, {
+          tiles: named,
+        });
       }),
     ...frame.talk.map(({ seat, text }) => line("remark", "says", seat, { text })),
   ];

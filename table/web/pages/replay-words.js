@@ -36,7 +36,7 @@ addWords({
   "replay.show_all": ["Show all hands", "顯示各家手牌"],
   "replay.moves": ["Moves", "牌譜"],
   "replay.keys": [
-    "← → step · Space play · C next claim · R next race · S seat · H hands",
+    "← → step · Space play · C claim · R race · S seat · H hands",
     "← → 單步 · 空白鍵 播放 · C 吃碰胡 · R 搶牌 · S 視角 · H 手牌",
   ],
 
@@ -92,7 +92,10 @@ addWords({
     "No times were kept here. An Olympiad log also shows an outranked claim as a pass.",
     "這裡沒有時間紀錄。在電腦奧林匹亞牌譜中，順位較低的喊牌也記為「過」。",
   ],
-  "window.stray": ["{who} also sent {said} at {at} ({verdict}).", "{who} 另於 {at}時送出{said}（{verdict}）。"],
+  "window.stray": [
+    "{who} also sent {said} at {at} ({verdict}).",
+    "{who} 另於 {at}時送出{said}（{verdict}）。",
+  ],
   "window.more": ["And {n} more that changed nothing.", "另有 {n} 個不影響結果的回應。"],
 
   "verdict.granted": ["granted", "成立"],
@@ -109,12 +112,18 @@ addWords({
   "why.best_claim": ["The best claim made in time.", "時限內順位最高。"],
   "why.all_paid": ["Every winner is paid.", "一炮多響，各家都算胡。"],
   "why.nearer_winner": ["{winner} is the nearer winner (攔胡).", "被順位較近的 {winner} 攔胡。"],
-  "why.beaten": ["A {best} beats a {own}, whichever comes first.", "{best}優先於{own}，與快慢無關。"],
+  "why.beaten": [
+    "A {best} beats a {own}, whichever comes first.",
+    "{best}優先於{own}，與快慢無關。",
+  ],
   "why.missed_win": ["It lets a win go (過水).", "能胡不胡，過水。"],
   "why.let_go": ["It lets the tile go.", "不要這張牌。"],
   "why.crashed": ["The seat's crash had settled the request.", "該座位已先當機，詢問已結束。"],
   "why.late": ["That is {over} after the deadline.", "超過時限 {over}。"],
-  "why.on_deadline": ["That is on the deadline, and an answer must come before it.", "剛好壓在時限上；回應必須早於時限。"],
+  "why.on_deadline": [
+    "That is on the deadline, and an answer must come before it.",
+    "剛好壓在時限上；回應必須早於時限。",
+  ],
   "why.withdrawn": ["The window closed without it.", "結果已定，不再等它。"],
   "why.illegal": ["That is not among its choices.", "這不是它能做的選擇。"],
   "why.table_moves": ["The table passes for it.", "由牌桌代為放過。"],

@@ -53,7 +53,11 @@ function openAddress() {
   return open(async () => {
     const number = asked.has("hand") ? Number(asked.get("hand")) : null;
     const found = await storedHands(asked.get("match"), Number(asked.get("game")), number);
-    const position = { move: Number(asked.get("move")), seat: asked.get("seat"), open: asked.get("open") };
+    const position = {
+      move: Number(asked.get("move")),
+      seat: asked.get("seat"),
+      open: asked.get("open"),
+    };
     return { ...found, position };
   });
 }
@@ -79,7 +83,9 @@ function showChooser() {
   $("empty").hidden = Boolean(source);
   $("player").hidden = $("hands").hidden = !source;
   if (!source) return;
-  $("hand").replaceChildren(...source.listed().map(([value, hand]) => el("option", { value }, caption(hand))));
+  $("hand").replaceChildren(
+    ...source.listed().map(([value, hand]) => el("option", { value }, caption(hand))),
+  );
   $("hand").value = place;
   $("previous-hand").ariaDisabled = place === 0;
   $("next-hand").ariaDisabled = place === source.total - 1;

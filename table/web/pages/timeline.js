@@ -8,7 +8,8 @@ import { tile, tileName } from "./tiles.js";
 const MOST_STRAYS = 5;
 
 function duration(micros) {
-  const [value, unit] = Math.abs(micros) < 100_000 && micros ? [micros / 1e3, "ms"] : [micros / 1e6, "s"];
+  const [value, unit] =
+    Math.abs(micros) < 100_000 && micros ? [micros / 1e3, "ms"] : [micros / 1e6, "s"];
   return t(`window.${unit}`, { n: Number(value.toFixed(3)) });
 }
 
@@ -16,24 +17,38 @@ function duration(micros) {
 export function timeline(window, table) {
   const { offer, granted, lanes, closed, strays } = window;
   const who = (seat) => nameOf(table, seat);
-  const moments = lanes.flatMap((lane) => lane.answers).flatMap((a) => [a.deadline ?? 0, a.answered ?? 0]);
+  const moments = lanes
+    .flatMap((lane) => lane.answers)
+    .flatMap((a) => [a.deadline ?? 0, a.answered ?? 0]);
   const span = Math.max(1, closed, ...moments);
   const heading = t(offer.robbing ? "window.on_kong" : "window.on_discard", {
     who: who(offer.seat),
     tile: tileName(offer.tile),
   });
-  const outcome = granted.map(({ seat, action }) => t("window.outcome", { who: who(seat), claim: actionWords(action) }));
+  const outcome = granted.map(({ seat, action }) =>
+    t("window.outcome", { who: who(seat), claim: actionWords(action) }),
+  );
   return [
     el(
       "header",
       {},
       tile(offer.tile),
-      el("div", {}, el("h2", {}, heading), el("p", { class: "outcome" }, outcome.join(" ") || t("window.nobody"))),
+      el(
+        "div",
+        {},
+        el("h2", {}, heading),
+        el("p", { class: "outcome" }, outcome.join(" ") || t("window.nobody")),
+      ),
     ),
     ...lanes.map((each) => lane(each, { who, span, closed })),
     closed === null ? el("p", { class: "muted" }, t("window.untimed")) : axis(span, closed),
     ...strays.slice(0, MOST_STRAYS).map(({ seat, at, said, verdict }) => {
-      const facts = { who: who(seat), said: actionWords(said), at: duration(at), verdict: t(`verdict.${verdict}`) };
+      const facts = {
+        who: who(seat),
+        said: actionWords(said),
+        at: duration(at),
+        verdict: t(`verdict.${verdict}`),
+      };
       return el("p", { class: "muted" }, t("window.stray", facts));
     }),
     ...(strays.length > MOST_STRAYS
@@ -84,7 +99,12 @@ function verdictLine({ said, verdict, reason, asked, answered, winner, best, own
     own: own && t(`replay.act_${own}`),
     over: over && duration(over),
   });
-  return el("p", {}, el("span", { class: `verdict is-${verdict}` }, t(`verdict.${verdict}`)), ` ${when}${t("window.stop")}${why}`);
+  return el(
+    "p",
+    {},
+    el("span", { class: `verdict is-${verdict}` }, t(`verdict.${verdict}`)),
+    ` ${when}${t("window.stop")}${why}`,
+  );
 }
 
 function axis(span, closed) {
