@@ -21,7 +21,7 @@ _IS_GIVEN_A_WIN = 0.047
 _TAI_FOR_DRAWING = 1.2
 _READING_HOLDS = 0.8**_ROUND
 """How much of what is read of one seat's waits is still true of it after so many rounds."""
-_FEEDING = 0.12
+_FEEDING = 0.25
 """In tai: what it costs to let another seat get nearer by a claim."""
 _IDLE_CARE = 0.85
 """A useless draw is thrown back unless a spare tile is safer."""
