@@ -31,8 +31,6 @@ from seats.search.values import (
 )
 
 DEEPEST = 7
-_HASTE = 1.2
-"""Real hands get nearer faster than the model's: they skip turns, kong, and learn as they go."""
 _FOR_DETOURS = 1.2
 """Where no detour is searched, the hand is taken to be this much quicker instead."""
 
@@ -105,7 +103,7 @@ def _solve(
         clear(prospects)
         if away == 0:
             add_wins(t, odds, prospects, hand)
-        boost = np.float32((_HASTE if away else 1) * (1 if has_detours else _FOR_DETOURS))
+        boost = np.float32((odds.haste if away else 1) * (1 if has_detours else _FOR_DETOURS))
         for turn in range(ROUNDS + 1):
             shift[turn] = 0
         _add_ways(odds, prospects, hand, moves[:count], children, values, False, boost, shift)

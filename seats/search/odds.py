@@ -46,6 +46,8 @@ ODDS = np.dtype(
         ("per_tai", "f4", 2),
         # [is a flush, shanten, few or many tai, round]: the value of an ordinary hand.
         ("typical", "f4", (2, MOST_SHANTEN, 2, ROUNDS + 1)),
+        # Real hands get nearer this much faster: they skip turns, kong, and learn as they go.
+        ("haste", "f4"),
         ("pattern_tai", "i8", TAI_ROWS),
         ("honour_tai", "i8", KINDS),
         ("flower_tai", "i8"),
@@ -56,6 +58,7 @@ ODDS = np.dtype(
     align=True,
 )
 
+_HASTE = 1.2
 _ROUND = np.arange(ROUNDS)
 _HELD = np.arange(COPIES + 1)
 _PLACE = np.array([-1 if t.is_honour else min(t.rank - 1, 9 - t.rank) for t in TILES])
@@ -82,7 +85,7 @@ def blank_odds(view: View) -> Record:
     tiles_left = view.live - 4 * (_ROUND - 1)
     odds.draws = (tiles_left >= 4) & (view.live > 0)
     odds.turns = np.clip(tiles_left, 0, 3) * (_ROUND > 0)
-    odds.swapping_barred = view.rules.swapping_barred
+    odds.swapping_barred, odds.haste = view.rules.swapping_barred, _HASTE
     return odds
 
 

@@ -54,7 +54,7 @@ def base_prices(view: View) -> Array:
     """What passes between this seat and each other for a win with no tai but the dealer's."""
     for_dealer = view.rules.per_tai * sum(dealer_tai(view.streak, view.rules).values())
     is_dealer_in = [view.dealer in (view.seat, other) for other in FOLLOWERS[view.seat]]
-    return view.rules.base + for_dealer * np.array(is_dealer_in)
+    return np.array([view.rules.base + for_dealer * is_in for is_in in is_dealer_in])
 
 
 def _set_dangers(odds: Record, others: Reading, prices: Array, wall: Array, tai: float) -> None:

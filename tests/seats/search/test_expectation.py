@@ -51,7 +51,7 @@ def test_three_discards_a_round_are_three_chances():
 
 def test_two_tiles_that_must_both_come():
     odds = winning_draws()
-    odds.left = 0
+    odds.haste, odds.left = 1, 0
     odds.left[[2, 20]] = 1  # only 3m and 3s ever come, so there is no detour
     chance = 1 - 2 * misses(1) + misses(2)
     assert value(odds, "123p 456p 789p EE 12m 12s C", 1) == pytest.approx(chance, rel=1e-5)
