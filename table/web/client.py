@@ -193,10 +193,11 @@ async def _open(url: str) -> AsyncIterator[tuple[WebSocketConnection, trio.Nurse
     try:
         with lone_errors():
             async with trio.open_nursery() as nursery:
-                with trio.fail_after(_SECONDS_TO_CONNECT):
+                with trio.fail_after(_SECONDS_TO_CONNECT) as opening:
                     stream = await dial(
                         parts.hostname or "", parts.port or (443 if is_secure else 80)
                     )
+                    nursery.start_soon(_give_up_with_reader, nursery, opening)
                     socket = await wrap_client_stream(nursery, stream, host, target)
                 yield socket, nursery
                 with trio.move_on_after(1):
@@ -205,11 +206,19 @@ async def _open(url: str) -> AsyncIterator[tuple[WebSocketConnection, trio.Nurse
     except ConnectionRejected as error:
         raise _DroppedError(f"it answered with HTTP status {error.status_code}") from None
     except (OSError, HandshakeError, RemoteProtocolError, trio.TooSlowError):
-        why = "what answers is no WebSocket" if stream else "nothing answers there"
+        why = "the WebSocket handshake failed" if stream else "nothing answers there"
         raise _DroppedError(why) from None
     finally:
         if stream:
             await trio.aclose_forcefully(stream)
+
+
+async def _give_up_with_reader(nursery: trio.Nursery, opening: trio.CancelScope) -> None:
+    """If a stopping server hangs up in the handshake, the library's reader ends without a word."""
+    for _ in range(round(_SECONDS_TO_CONNECT / _FIRST_PAUSE)):
+        await trio.sleep(_FIRST_PAUSE)
+        if len(nursery.child_tasks) == 1:
+            opening.cancel()
 
 
 def _unfit_for_slash(message: Json) -> str | None:
