@@ -27,7 +27,7 @@ class Dealer:
 
     def __init__(self, desk: Desk, window: WindowPolicy, log: TableLog) -> None:
         self.desk, self._log = desk, log
-        self._usual_window = self._run_window = WINDOWS[window]
+        self._run_window = WINDOWS[window]
         self._hides_windows = window == "fixed"
         self._moves: list[Move] = []
 
@@ -76,10 +76,6 @@ class Dealer:
             desk.watcher.hand_starts(game, players, label)
         starts = [HandStart.of(game, seat, seeds[seat], scores) for seat in SEATS]
         await desk.open_hand(players, starts)
-        # A remote seat says what it needs only as it joins. It may not undo the hiding of windows.
-        ordered = any(line.habits.needs_ordered_window for line in desk.lines)
-        ordered &= not self._hides_windows
-        self._run_window = WINDOWS["ordered"] if ordered else self._usual_window
         tracking = any(line.habits.tracks_copies for line in desk.lines)
         desk.tracker = CopyTracker(rules, setup) if tracking else None
         desk.publish(map(desk.tracker.follow, game.events) if desk.tracker else game.events)

@@ -16,7 +16,7 @@ from trio_websocket import (
     WebSocketConnection,
     wrap_client_stream,
 )
-from wsproto.utilities import RemoteProtocolError
+from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from rules import Rules
 from seats.actor import SeatActor
@@ -117,6 +117,8 @@ class Client:
             try:
                 await self._connect()
             except _DroppedError as error:
+                if self._is_over:
+                    return
                 if not self._match:
                     raise ValueError(f"no table at {self._host}: {error}") from None
                 if self._dropped_at is None:
@@ -164,13 +166,13 @@ class Client:
 
     @staticmethod
     async def _write(socket: WebSocketConnection, outgoing: trio.abc.ReceiveChannel[Json]) -> None:
-        with suppress(ConnectionClosed):
+        with suppress(ConnectionClosed, LocalProtocolError):
             async for message in outgoing:
                 await socket.send_message(json.dumps(message))
 
     async def _ping(self, socket: WebSocketConnection) -> None:
         """Measures the network's delay, and finds a connection that has died without a word."""
-        with suppress(ConnectionClosed):
+        with suppress(ConnectionClosed, LocalProtocolError):
             while True:
                 sent = trio.current_time()
                 with trio.move_on_after(_SECONDS_TO_PONG) as waiting:
@@ -205,6 +207,8 @@ async def _open(url: str) -> AsyncIterator[tuple[WebSocketConnection, trio.Nurse
                 nursery.cancel_scope.cancel()
     except ConnectionRejected as error:
         raise _DroppedError(f"it answered with HTTP status {error.status_code}") from None
+    except LocalProtocolError:  # the library answers a ping even while it is closing
+        raise _DroppedError("the connection was closing") from None
     except (OSError, HandshakeError, RemoteProtocolError, trio.TooSlowError):
         why = "the WebSocket handshake failed" if stream else "nothing answers there"
         raise _DroppedError(why) from None
@@ -222,7 +226,7 @@ async def _give_up_with_reader(nursery: trio.Nursery, opening: trio.CancelScope)
 
 
 def _unfit_for_slash(message: Json) -> str | None:
-    if message["type"] == "table" and message["window"] == "fixed":
+    if message["type"] == "table" and message["window"] != "ordered":
         return 'create it with "window": "ordered"'
     if message["type"] == "hand_start":
         rules = Rules(**message["rules"])

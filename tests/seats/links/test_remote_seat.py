@@ -201,15 +201,6 @@ def test_a_flood_is_one_crash_however_often_it_reconnects():
     assert (faults(hand), len(hand.timeline.strays)) == (["crash"], 1000)
 
 
-@pytest.mark.parametrize(("window", "asked"), [("all", "EN"), ("fixed", "ESWN")])
-def test_it_can_ask_for_ordered_windows_but_not_undo_fixed_ones(window, asked):
-    async def script(seat):
-        Far(seat, ordered=True)
-
-    exchanges = short(script, window=window).timeline.exchanges
-    assert "".join(exchange.seat.name for exchange in exchanges) == asked
-
-
 def test_another_version_is_refused():
     async def script(seat):
         assert (Far(seat, version=2).closed, seat.joined.is_set()) == (1002, False)
