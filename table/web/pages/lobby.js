@@ -126,7 +126,8 @@ const settingsToStart = mountStart($("start"), offered);
 const create = (body) => api("/api/matches", { method: "POST", body });
 onSubmit($("play"), async ({ hints }) => {
   const match = await create(settingsToPlay());
-  location.assign(`${match.players[0].link}&hints=${Number(hints.checked)}`);
+  localStorage.setItem("hints", hints.checked);
+  location.assign(match.players[0].link);
 });
 onSubmit($("start"), async () => {
   showInvitations($("invitations"), await create(settingsToStart()));

@@ -1,0 +1,98 @@
+import re
+import shlex
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+TITLE = "<img src=x> 盃"
+PHONE = {"width": 390, "height": 844}
+
+
+def open_start_form(page, server, title):
+    page.goto(server.link)
+    page.get_by_role("heading", name="Start a match").click()
+    form = page.locator("#start")
+    form.get_by_label("Title").fill(title)
+    return form
+
+
+def test_a_match_is_started_listed_and_replayed(page, server, problems):
+    form = open_start_form(page, server, TITLE)
+    assert page.url == f"{server.url}/"
+    form.get_by_label("Name").first.fill("<b>Ann</b>")
+    form.get_by_label("Pace").select_option(label="Full speed")
+    form.get_by_label("Seed").fill(str(2**100 + 1))
+    form.get_by_label("How many").fill("3")
+    form.get_by_role("button").click()
+    expect(form.get_by_role("alert")).to_contain_text("multiple of 4")
+    assert "422" in problems.pop()
+    form.get_by_label("How many").fill("4")
+    form.get_by_label("How many").press("Enter")
+    expect(page.locator("#invitations")).to_be_focused()
+    form.get_by_label("Title").focus()
+
+    card = page.locator("#past .match", has_text=TITLE)
+    expect(card).to_contain_text("4 of 4 hands", timeout=30_000)
+    expect(form.get_by_label("Title")).to_be_focused()
+    (match,) = [m for m in server.http.get("/api/matches").json()["matches"] if m["title"] == TITLE]
+    assert match["seed"] == str(2**100 + 1)
+    leader = max(match["players"], key=lambda player: player["score"])
+    expect(card.locator("td").first).to_have_text(leader["name"])
+    expect(card).to_contain_text("<b>Ann</b>")
+    card.get_by_role("link", name="Replays").click()
+    expect(page.locator("#hand option")).to_have_count(4)
+
+
+def test_guests_get_their_invitations_and_the_table_can_be_cancelled(new_page, server):
+    page = new_page(viewport=PHONE, permissions=["clipboard-read", "clipboard-write"])
+    form = open_start_form(page, server, "Guests")
+    form.get_by_label("Played by").nth(0).select_option("remote")
+    form.get_by_label("Played by").nth(1).select_option("person")
+    form.get_by_role("button").click()
+    page.get_by_role("button", name="Copy").first.click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    command = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+
+    (match,) = [
+        m for m in server.http.get("/api/matches").json()["matches"] if m["title"] == "Guests"
+    ]
+    remote, person, *_ = server.http.get(f"/api/matches/{match['id']}/seats").json()["players"]
+    assert command == ["tai16", "connect", remote["url"], "greedy"]
+    expect(page.locator(".invitation code").last).to_have_text(server.url + person["link"])
+    assert not match["fair"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator("#live .match", has_text="Guests").get_by_role("button", name="Cancel").click()
+    card = page.locator("#past .match", has_text="Guests")
+    expect(card).to_contain_text("Cancelled")
+    page.locator("#language").click()
+    expect(card).to_contain_text("已取消")
+
+
+def test_a_visitor_needs_the_token_to_reach_a_seat(page, server, problems):
+    page.goto(server.url)
+    sit, token = page.get_by_role("button", name="Take your seat"), page.get_by_label("token")
+    expect(page.get_by_text("You are here as a visitor")).to_be_visible()
+    expect(sit).to_be_disabled()
+    token.fill("錯 wrong")
+    token.press("Enter")
+    expect(page.get_by_text("does not know that token")).to_be_visible()
+    token.fill("wrong")
+    token.press("Enter")
+    sit.click()
+    expect(page.get_by_text("does not know that token")).to_be_visible()
+    assert "401" in problems.pop()
+
+    token.fill(server.link)
+    token.press("Enter")
+    page.get_by_label("Your name").fill("阿美")
+    sit.click()
+    page.wait_for_url(re.compile("/table#match="))
+    match_id = re.search("match=([^&]+)", page.url)[1]
+    match = server.wait(match_id, lambda match: match["status"] == "playing", 15)
+    assert [player["kind"] for player in match["players"]] == ["person", "bot", "bot", "bot"]
+    expect(page.locator(".plate.bottom")).to_contain_text("阿美")
+    expect(page.locator("#hints-switch")).to_have_attribute("aria-pressed", "true")
+    server.http.delete(f"/api/matches/{match_id}")
