@@ -1,0 +1,108 @@
+// A person's seat: the open request, the answer to it, and what became of that.
+
+import { fill } from "./api.js";
+import { claimButtons, kindOf } from "./claims.js";
+import { startClock, stopClock } from "./countdown.js";
+import { bestDiscards, discardHint, hintsPanel } from "./hints.js";
+import { t } from "./i18n.js";
+import { narrate, notify } from "./notices.js";
+import { OwnHand } from "./own-hand.js";
+import { tileName } from "./tiles.js";
+
+const [actions, hintsBox, hintsSwitch] = ["actions", "hints", "hints-switch"].map((id) =>
+  document.getElementById(id),
+);
+
+export class Player {
+  chair = null;
+  request = null;
+  #hints = null;
+  #claim = null; // the last claim made, until its verdict
+  #wantsHints = localStorage.getItem("hints") === "true";
+  #shownRequest = null;
+
+  constructor({ board, send, redraw }) {
+    Object.assign(this, { board, send, redraw });
+    this.hand = new OwnHand({
+      onDiscard: (name) => this.#answer(`discard ${name}`),
+      onRaise: (name) => {
+        const after = this.#wantsHints && this.#hints?.discards.find((d) => d.tile === name);
+        notify([t("play.again"), after && discardHint(after)], 4);
+      },
+    });
+    hintsSwitch.addEventListener("click", () => {
+      this.#wantsHints = !this.#wantsHints;
+      localStorage.setItem("hints", this.#wantsHints);
+      redraw();
+    });
+  }
+
+  sit(chair) {
+    this.chair = chair;
+    this.request = this.#hints = this.#claim = null;
+  }
+
+  ask(request) {
+    const { offer } = request.view;
+    this.request = request;
+    this.#hints = request.hints;
+    this.redraw();
+    startClock(this.board.sideOf(this.chair).clock, request.time.left);
+    const choices = [...new Set(request.legal.map(kindOf))].map((k) => t(`play.${k}`)).join(", ");
+    narrate(offer ? t("play.offer", { tile: tileName(offer.tile), choices }) : t("play.turn"));
+    if (document.activeElement.matches("input")) return;
+    // A stray Enter should neither meld nor throw a win away.
+    const safest =
+      actions.querySelector("[data-action=win], [data-action=pass]") ??
+      this.hand.buttons.findLast((button) => button.ariaDisabled === "false");
+    safest?.focus({ preventScroll: true });
+  }
+
+  /** The request is over: answered, withdrawn or timed out. */
+  settle() {
+    if (!this.request) return;
+    this.request = null;
+    stopClock();
+  }
+
+  hearVerdict({ id, verdict }) {
+    if (verdict === "late" || verdict === "stale") notify(t("play.late"), 5);
+    else if (id === this.#claim?.id && ["granted", "not granted"].includes(verdict)) {
+      notify(t(`play.${verdict}`, { claim: t(`play.${this.#claim.kind}`) }), 3);
+    }
+  }
+
+  hearFault({ id, kind, taken_over: isTakenOver }) {
+    if (id === this.request?.id) this.settle();
+    if (isTakenOver) notify(t("play.taken"));
+    else notify(t(kind === "timeout" ? "play.timeout" : "play.refused"), 6);
+  }
+
+  #answer(action) {
+    if (!this.request) return;
+    const { id, view } = this.request;
+    const kind = kindOf(action);
+    if (!this.send({ id, action })) return;
+    this.#claim = view.offer && kind !== "pass" ? { id, kind } : null;
+    notify(this.#claim && t("play.claimed", { claim: t(`play.${kind}`) }));
+    const after = this.#hints?.discards.find(({ tile }) => action === `discard ${tile}`);
+    if (after) this.#hints = { ...after, discards: [] };
+    this.settle();
+    this.redraw();
+  }
+
+  render(state) {
+    const { request } = this;
+    const hints = this.#wantsHints && !state.result && this.#hints;
+    const discards = (request?.legal ?? []).filter((action) => kindOf(action) === "discard");
+    const legal = discards.map((action) => action.split(" ")[1]);
+    this.hand.render(state.seats[this.chair], legal, hints && request ? bestDiscards(hints) : []);
+    hintsSwitch.setAttribute("aria-pressed", this.#wantsHints);
+    fill(hintsBox, hints && hintsPanel(hints));
+    const shown = request && request.id + t("play.pass");
+    if (shown !== this.#shownRequest) {
+      fill(actions, request && claimButtons(request, (action) => this.#answer(action)));
+    }
+    this.#shownRequest = shown;
+  }
+}
