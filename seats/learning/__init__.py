@@ -1,0 +1,1 @@
+"""Bots that learn. The encoder and the networks need numpy alone; the rest, the extra ``train``."""
