@@ -58,7 +58,11 @@ def encode(view: View) -> Array:
     discards, melds, flowers, dead_hands = view.discards, view.melds, view.flowers, view.dead_hands
     for other in _FROM[seat]:
         own_planes, own_facts = _on_the_table(
-            discards[other], melds[other], flowers[other], (wind + other - seat) % 4, dead_hands[other]
+            discards[other],
+            melds[other],
+            flowers[other],
+            (wind + other - seat) % 4,
+            dead_hands[other],
         )
         planes.append(own_planes)
         facts.append(own_facts)
@@ -76,7 +80,11 @@ def action_mask(view: View) -> Array:
 # From one decision to the next, only one seat's part changes.
 @lru_cache(maxsize=1024)
 def _on_the_table(
-    discards: tuple[Tile, ...], melds: tuple[Meld, ...], flowers: tuple[Tile, ...], wind: int, dead: bool
+    discards: tuple[Tile, ...],
+    melds: tuple[Meld, ...],
+    flowers: tuple[Tile, ...],
+    wind: int,
+    dead: bool,
 ) -> tuple[bytes, bytes]:
     thrown, last = bytearray(KINDS), bytearray(KINDS)
     for place, tile in enumerate(discards, 1):
@@ -84,7 +92,9 @@ def _on_the_table(
         last[tile] = place
     melded, kinds = _melded(melds)
     own_flowers = (SEASONS[wind] in flowers) + (PLANTS[wind] in flowers)
-    return b"".join((thrown, last, melded)), bytes((len(discards), *kinds, len(flowers), own_flowers, dead))
+    return b"".join((thrown, last, melded)), bytes(
+        (len(discards), *kinds, len(flowers), own_flowers, dead)
+    )
 
 
 @lru_cache(maxsize=1024)

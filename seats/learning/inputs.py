@@ -49,7 +49,9 @@ def inputs_of(observations: Array, masks: Array) -> Inputs:
     unseen = np.maximum(COPIES - seen.astype(np.int64), 0)
 
     lately = _FADING[of_seats[..., :1] - last] * (last > 0)
-    tai = _IS_DRAGON * 1.0 + sum(own[wind][:, None] == _WIND for wind in ("seat_wind", "round_wind"))
+    tai = _IS_DRAGON * 1.0 + sum(
+        own[wind][:, None] == _WIND for wind in ("seat_wind", "round_wind")
+    )
     kinds = [
         hand[:, None] > np.arange(COPIES)[:, None],
         planes[:, 1:_OWN],

@@ -70,7 +70,9 @@ def _dense(w: Weights, inputs: Inputs, drop: Dropout) -> tuple[Any, Any]:
     units = drop((_layer(w, "first", flat) + inputs.facts @ w["facts"]).clip(0))
     for name in ("second", "third"):
         units = drop(_layer(w, name, units).clip(0))
-    return _layer(w, "advantage", units)[inputs.owner, inputs.action], _layer(w, "worth", units)[:, 0]
+    return _layer(w, "advantage", units)[inputs.owner, inputs.action], _layer(w, "worth", units)[
+        :, 0
+    ]
 
 
 _CHANNELS, _WHOLE, _CHOICE, _WAIT, _BLOCKS = 40, 64, 64, 8, 3
@@ -138,4 +140,7 @@ FIXED = {
 }
 """How the kinds lie beside each other. `run` needs these among its weights."""
 
-NETWORKS = {"dense": Network(_dense_shapes, _dense, 0.1), "suits": Network(_suits_shapes, _suits, 0.0)}
+NETWORKS = {
+    "dense": Network(_dense_shapes, _dense, 0.1),
+    "suits": Network(_suits_shapes, _suits, 0.0),
+}
