@@ -1,0 +1,101 @@
+"""What the commands of ``tai16 train`` share: their flags, their files and the start of PyTorch."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from table.cli.flags import flag
+from table.cli.output import fail
+
+if TYPE_CHECKING:
+    import torch
+
+Out = Annotated[
+    Path,
+    flag("FILE.safetensors", "The new model. Its checkpoint and learning curve go beside it."),
+]
+TrainingSeed = Annotated[
+    int, typer.Option(metavar="N", min=0, max=2**63 - 1, help="Fixes all chance in the training.")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Go on from the checkpoint. Give the same flags again.")
+]
+NetworkName = Annotated[str | None, flag("NAME", "suits or dense. [default: suits]", "--network")]
+Device = Annotated[
+    str | None, flag("NAME", "cpu, cuda or mps. [default: a GPU if there is one]", "--device")
+]
+Threads = Annotated[int, typer.Option(metavar="N", min=1, max=256, help="PyTorch's CPU threads.")]
+
+
+class Outputs(NamedTuple):
+    model: Path
+    checkpoint: Path
+    curve: Path
+    plot: Path
+
+
+def outputs_of(out: Path, resume: bool) -> Outputs:
+    """The files of a training. None may exist yet, unless it resumes."""
+    if out.suffix.lower() != ".safetensors":
+        fail(f"--out: {out} must end in .safetensors")
+    if not out.parent.is_dir():
+        fail(f"--out: there is no folder {out.parent}")
+    files = Outputs(out, *map(out.with_suffix, (".checkpoint", ".curve.csv", ".curve.png")))
+    if resume and not files.checkpoint.is_file():
+        fail(f"--resume: there is no checkpoint {files.checkpoint}")
+    if not resume and (taken := next(filter(Path.exists, files), None)):
+        hint = "add --resume, or choose" if files.checkpoint.exists() else "choose"
+        fail(f"{taken} already exists, and a training never overwrites: {hint} another --out")
+    return files
+
+
+def network_of(name: str | None) -> str:
+    from seats.learning.networks import NETWORKS
+
+    name = (name or "suits").strip().lower()
+    if name not in NETWORKS:
+        fail(f"--network: {name!r} is not one of {', '.join(NETWORKS)}")
+    return name
+
+
+def start_torch(device: str | None, threads: int) -> torch.device:
+    """Call it before importing any module that needs PyTorch."""
+    if find_spec("torch") is None:
+        fail("training needs PyTorch: in tai16's folder, run pip install '.[train]'")
+    import torch
+    from threadpoolctl import threadpool_limits
+
+    from seats.learning.learner import best_device
+
+    threadpool_limits(1, "blas")
+    torch.set_num_threads(threads)
+    # Arithmetic on the tiniest numbers, which unused weights decay to, is very slow.
+    torch.set_flush_denormal(True)
+    return best_device(device and device.strip().lower())
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[Callable[[], bool]]:
+    """Tells whether Ctrl-C was pressed, so that a loop can stop between two steps.
+
+    A second Ctrl-C acts at once.
+    """
+    pressed = False
+
+    def note(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, before)
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield lambda: pressed
+    finally:
+        signal.signal(signal.SIGINT, before)
