@@ -11,6 +11,7 @@ from scripts.benchmarks.report import HEADER
 
 COMPARISONS = (
     "headless",
+    "environment",
     "shanten",
     "timed",
     "greedy",
@@ -21,8 +22,9 @@ COMPARISONS = (
     "scale",
     "reporting",
     "search",
+    "service",
 )
-_ON_ALL_CORES = ("scale", "search")
+_ON_ALL_CORES = ("scale", "search", "service")
 _LIBRARIES = ("trio", "riichienv", "xiangting", "jansou")
 _CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
@@ -40,7 +42,9 @@ def main() -> None:
             parser.exit(2, f"{name!r} is not a comparison: choose from {known}\n")
 
     pinning = (
-        "pinned to one core but for `scale` and `search`" if _CORES else "not pinned to a core"
+        "pinned to one core but for `scale`, `search` and `service`"
+        if _CORES
+        else "not pinned to a core"
     )
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     system = f"{platform.system()} {platform.machine()}"

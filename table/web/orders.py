@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from rules import Rules
 from table.arena.settings import MatchSettings
@@ -57,6 +57,8 @@ _Seat = Annotated[
 class MatchOrder(MatchSettings):
     """Four seats, and the settings that `tai16 match` takes."""
 
+    model_config = ConfigDict(defer_build=False)
+
     seats: Annotated[list[_Seat], Field(min_length=4, max_length=4)]
     title: Annotated[str, Field(max_length=200), AfterValidator(_one_line)] = ""
     rules: Annotated[
@@ -73,4 +75,4 @@ class MatchOrder(MatchSettings):
     def settings(self, *, has_guests: bool) -> MatchSettings:
         given = self.model_fields_set.intersection(MatchSettings.model_fields)
         chosen: dict[str, Any] = {name: getattr(self, name) for name in given}
-        return MatchSettings(**{"fair": not has_guests} | chosen).with_seed()
+        return MatchSettings.model_validate({"fair": not has_guests} | chosen).with_seed()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from table.arena.backlog import backlog, fixtures_in_all
 from table.arena.exports import WRITERS
+from table.arena.report_audit import Audit
 from table.arena.runfile import RunFile
 from table.arena.saved import SavedHand
 from table.arena.schedule import fixture
@@ -77,7 +78,16 @@ def _report(path: Path, adjust: bool, _changed: int) -> dict[str, str]:
     from table.arena.report_page import page
 
     made = report(path, adjust=adjust)
+    made = made._replace(runs=[_without_folders(audit) for audit in made.runs])
     return {"html": page(made), "json": json.dumps(made.as_json())}
+
+
+def _without_folders(audit: Audit) -> Audit:
+    entrants = [
+        entrant | {"files": {Path(file).name: sha for file, sha in entrant["files"].items()}}
+        for entrant in audit.entrants
+    ]
+    return audit._replace(path=Path(audit.path or "").name, entrants=entrants)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Listening, and stopping cleanly."""
 
-import gc
 import logging
 import os
 import resource
@@ -24,6 +23,7 @@ from seats.bots import BUILT_IN, SEARCHING
 from table.loops import lone_errors
 from table.stalls import SHARED_WATCH, StallWatch
 from table.web.app import make_app
+from table.web.garbage import collect_when_quiet
 from table.web.house import House
 from table.web.settings import ServerSettings
 from table.web.wire import Wire
@@ -55,6 +55,7 @@ async def _serve(
             watch = StallWatch(_BEAT_OF, _SHORTEST_STALL)
             SHARED_WATCH.set(watch)
             nursery.start_soon(watch.run)
+            nursery.start_soon(collect_when_quiet, house.live)
             listeners = [trio.SocketListener(trio.socket.from_stdlib_socket(listener))]
             await nursery.start(trio.serve_listeners, door.admit, listeners)
             address = _address(settings.host, listener.getsockname()[1])
@@ -130,5 +131,3 @@ def _prepare_process() -> None:
         make_bot(kind)
     # The loop waits this long for the interpreter each time that a thread has it.
     sys.setswitchinterval(0.001)
-    gc.collect()
-    gc.freeze()

@@ -5,6 +5,8 @@ goes on reading a WebSocket that it has closed, and tells the application of no 
 """
 
 import math
+import os
+from contextlib import suppress
 
 import trio
 
@@ -29,7 +31,11 @@ class Wire:
         if self._is_websocket and data.startswith(_CLOSE_FRAME):
             parting = trio.current_time() + _SECONDS_TO_PART
             self._reading.deadline = self._last_moment = min(self._last_moment, parting)
-        for at in range(0, len(data), _A_WRITE):
+        sent = 0
+        # Nearly always the system takes it all, which spares a timer and a turn of the loop.
+        with suppress(OSError):
+            sent = os.write(self.socket.fileno(), data)
+        for at in range(sent, len(data), _A_WRITE):
             with trio.move_on_after(_SECONDS_TO_SEND) as timer:
                 await self._stream.send_all(data[at : at + _A_WRITE])
             if timer.cancelled_caught:
