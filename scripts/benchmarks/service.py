@@ -24,6 +24,7 @@ _THINK = 0.5, 1.5
 _SILENCES = 0.05
 """The share of requests left unanswered on purpose, so that deadlines fire."""
 _SECONDS_TO_JOIN = 5
+"""The seats come over so long, and leave at the same pace."""
 _MEGABYTES_A_UNIT = 1e-6 if sys.platform == "darwin" else 1024e-6
 
 
@@ -69,18 +70,17 @@ def _create_matches(address: str, token: str) -> list[str]:
 
 async def _play(urls: list[str], seconds: float) -> Counter[str]:
     counts = Counter[str]()
-    ends = trio.current_time() + _SECONDS_TO_JOIN + seconds
     async with trio.open_nursery() as nursery:
         for seed, url in enumerate(urls):
-            nursery.start_soon(_sit, url, Random(seed), counts, ends)
+            nursery.start_soon(_sit, url, Random(seed), counts, seconds)
             await trio.sleep(_SECONDS_TO_JOIN / len(urls))
     return counts
 
 
-async def _sit(url: str, rng: Random, counts: Counter[str], ends: float) -> None:
+async def _sit(url: str, rng: Random, counts: Counter[str], seconds: float) -> None:
     is_silent = False
     async with open_websocket_url(url) as socket:
-        with suppress(ConnectionClosed), trio.move_on_at(ends) as playing:
+        with suppress(ConnectionClosed), trio.move_on_after(seconds) as playing:
             await socket.send_message(json.dumps({"type": "ready", "events": True}))
             while True:
                 message = json.loads(await socket.get_message())

@@ -5,7 +5,7 @@ from collections.abc import Sized
 
 import trio
 
-_THRESHOLDS = 2_000, 2, 1 << 30
+_THRESHOLDS = 300, 0, 1 << 30
 _FEW_TABLES = 10
 _MOST_MINUTES = 60
 
