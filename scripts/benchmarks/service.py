@@ -1,5 +1,6 @@
 """`tai16 serve` on loopback, with 200 tables of remote seats and one of instant bots."""
 
+import gc
 import json
 import os
 import resource
@@ -37,8 +38,10 @@ def compare(quick: bool) -> Iterator[Row]:
             try:
                 address, _, token = server.stdout.readline().strip()[7:].partition("/#token=")
                 urls = _create_matches(address, token)
+                gc.disable()  # a pause here would make the seats truly late
                 counts = trio.run(_play, urls, 30 if quick else 180)
             finally:
+                gc.enable()
                 server.terminate()
             late, megabytes, busy = json.loads(server.stdout.readline())
     if counts["dropped"]:
