@@ -34,6 +34,8 @@ class Inputs(NamedTuple):
     """[choice, input]: what it is, and how near it leaves the hand."""
     useful: Any
     """[choice, kind]: the unseen copies of the kinds that would then bring the hand nearer."""
+    nearest: Any
+    """[observation]: a win, or else its choice that leaves the hand nearest and widest."""
 
 
 def inputs_of(observations: Array, masks: Array) -> Inputs:

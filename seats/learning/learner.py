@@ -65,7 +65,7 @@ class Learner(torch.nn.Module):
 def _fresh(name: str, shape: tuple[int, ...]) -> Tensor:
     if len(shape) == 1:
         return torch.zeros(shape)
-    return torch.randn(shape) * (0.1 if name in _OUTPUTS else 1) * float(shape[0] ** -0.5)
+    return torch.randn(shape) * (0.1 if name in _OUTPUTS else 0.7) * float(shape[0] ** -0.5)
 
 
 def best_device(wanted: str | None = None) -> torch.device:

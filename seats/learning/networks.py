@@ -32,6 +32,15 @@ def no_dropout(units: Any) -> Any:
     return units
 
 
+def _relu(units: Any) -> Any:
+    return np.maximum(units, 0) if isinstance(units, np.ndarray) else units.relu()
+
+
+def _rows(table: Any, rows: Any) -> Any:
+    # PyTorch's plain indexing is slower, and its gradient does not repeat on several threads.
+    return table[rows] if isinstance(table, np.ndarray) else table.index_select(0, rows)
+
+
 def _layer(w: Weights, name: str, inputs: Any) -> Any:
     return inputs @ w[name] + w[f"{name}_bias"]
 
@@ -67,15 +76,14 @@ def _dense_shapes() -> Shapes:
 def _dense(w: Weights, inputs: Inputs, drop: Dropout) -> tuple[Any, Any]:
     """The reference: three hidden layers, from the observation alone."""
     flat = inputs.kinds.reshape(len(inputs.kinds), -1)
-    units = drop((_layer(w, "first", flat) + inputs.facts @ w["facts"]).clip(0))
+    units = drop(_relu(_layer(w, "first", flat) + inputs.facts @ w["facts"]))
     for name in ("second", "third"):
-        units = drop(_layer(w, name, units).clip(0))
-    return _layer(w, "advantage", units)[inputs.owner, inputs.action], _layer(w, "worth", units)[
-        :, 0
-    ]
+        units = drop(_relu(_layer(w, name, units)))
+    advantages = _layer(w, "advantage", units)
+    return advantages[inputs.owner, inputs.action], _layer(w, "worth", units)[:, 0]
 
 
-_CHANNELS, _WHOLE, _CHOICE, _WAIT, _BLOCKS = 40, 64, 64, 8, 3
+_CHANNELS, _WHOLE, _CHOICE, _WAIT, _BLOCKS = 32, 64, 64, 8, 2
 
 
 def _suits_shapes() -> Shapes:
@@ -87,42 +95,53 @@ def _suits_shapes() -> Shapes:
         "outlook": (of_choice, _CHOICE),
         "choice": (_CHOICE, _CHOICE),
         "advantage": (_CHOICE, 1),
-        "worth": (_CHOICE, 1),
+        "prospect": (of_choice, _WHOLE),
+        "worth": (_WHOLE, 1),
     }
     links: Shapes = {
         "tile_to_choice": (_CHANNELS, _CHOICE),
         "whole_to_choice": (_WHOLE, _CHOICE),
         "wait_to_choice": (_WAIT, _CHOICE),
+        "whole_to_prospect": (_WHOLE, _WHOLE),
     }
     for block in range(_BLOCKS):
-        layers |= {f"own{block}": (_CHANNELS, _CHANNELS), f"whole{block}": (_CHANNELS, _WHOLE)}
-        links |= {f"{side}{block}": (_CHANNELS, _CHANNELS) for side in ("lower", "higher", "suit")}
-        links |= {f"spread{block}": (_WHOLE, _CHANNELS)}
+        layers |= {f"spread{block}": (_WHOLE, _CHANNELS), f"whole{block}": (_CHANNELS, _WHOLE)}
+        for side in ("own", "lower", "higher", "suit"):
+            links[f"{side}{block}"] = (_CHANNELS, _CHANNELS)
     return _with_biases(layers) | links
 
 
 def _suits(w: Weights, inputs: Inputs, drop: Dropout) -> tuple[Any, Any]:
     """A convolution along each suit, and then a small network for each choice and its outlook."""
-    kinds, whole = _layer(w, "kind", inputs.kinds).clip(0), _layer(w, "facts", inputs.facts).clip(0)
+    # [kind, observation, channel]: with kinds first, mixing them is one product for a whole batch.
+    kinds = _relu(_layer(w, "kind", inputs.kinds.swapaxes(0, 1)))
+    whole = _relu(_layer(w, "facts", inputs.facts))
     for block in range(_BLOCKS):
-        mixed = (
-            _layer(w, f"own{block}", kinds)
-            + w["to_lower"] @ (kinds @ w[f"lower{block}"])
-            + w["to_higher"] @ (kinds @ w[f"higher{block}"])
-            + w["from_suits"] @ ((w["to_suits"] @ kinds) @ w[f"suit{block}"])
-            + (whole @ w[f"spread{block}"])[:, None]
-        )
-        kinds = kinds + mixed.clip(0) / 2
-        whole = whole + _layer(w, f"whole{block}", kinds.mean(1)).clip(0) / 2
-    waits = (inputs.useful[:, None] @ _layer(w, "wait", kinds)[inputs.owner])[:, 0] / 4
+        of_suits = _mix(w["to_suits"], kinds) @ w[f"suit{block}"]
+        mixed = kinds @ w[f"own{block}"]
+        mixed += _mix(w["to_lower"], kinds @ w[f"lower{block}"])
+        mixed += _mix(w["to_higher"], kinds @ w[f"higher{block}"])
+        mixed += _mix(w["from_suits"], of_suits + _layer(w, f"spread{block}", whole))
+        kinds = kinds + _relu(mixed)
+        whole = whole + _relu(_layer(w, f"whole{block}", kinds.sum(0) / KINDS))
+    of_waits = _rows(_layer(w, "wait", kinds).swapaxes(0, 1).reshape(len(whole), -1), inputs.owner)
+    waits = (inputs.useful[:, None] @ of_waits.reshape(-1, KINDS, _WAIT))[:, 0] / 4
+    own_tile = _rows(kinds.reshape(-1, _CHANNELS), inputs.tile * len(whole) + inputs.owner)
     choices = (
         _layer(w, "outlook", inputs.outlook)
-        + kinds[inputs.owner, inputs.tile] @ w["tile_to_choice"]
-        + (whole @ w["whole_to_choice"])[inputs.owner]
+        + own_tile @ w["tile_to_choice"]
+        + _rows(whole @ w["whole_to_choice"], inputs.owner)
         + waits @ w["wait_to_choice"]
     )
-    choices = _layer(w, "choice", drop(choices.clip(0))).clip(0)
-    return _layer(w, "advantage", choices)[:, 0], _layer(w, "worth", whole)[:, 0]
+    choices = _relu(_layer(w, "choice", drop(_relu(choices))))
+    prospect = (
+        _layer(w, "prospect", inputs.outlook[inputs.nearest]) + whole @ w["whole_to_prospect"]
+    )
+    return _layer(w, "advantage", choices)[:, 0], _layer(w, "worth", _relu(prospect))[:, 0]
+
+
+def _mix(matrix: Any, kinds: Any) -> Any:
+    return (matrix @ kinds.reshape(len(kinds), -1)).reshape(len(matrix), -1, _CHANNELS)
 
 
 def _neighbours(step: int) -> Array:

@@ -25,8 +25,8 @@ _FURTHEST = 5
 
 def outlooks(
     hands: Array, offers: Array, unseen: Array, bars_swaps: Array, owner: Array, action: Array
-) -> tuple[Array, Array, Array]:
-    """The fields `tile`, `outlook` and `useful` of `Inputs`."""
+) -> tuple[Array, Array, Array, Array]:
+    """The fields `tile`, `outlook`, `useful` and `nearest` of `Inputs`."""
     kind, named, offer, unseen = _KIND[action], _NAMED[action], offers[owner], unseen[owner]
     hand = hands[owner].astype(np.int64)
     hand -= named * np.where((kind == _KONG)[:, None], hand, 1)
@@ -60,7 +60,13 @@ def outlooks(
         np.stack(measures, 1),
     ]
     tile = np.where(offer.any(1), offer.argmax(1), named.argmax(1))
-    return tile, np.concatenate(outlook, 1, dtype=np.float32), (copies / COPIES).astype(np.float32)
+    nearest = np.lexsort((-total, away, kind != _WIN, owner))[starts]
+    return (
+        tile,
+        np.concatenate(outlook, 1, dtype=np.float32),
+        (copies / COPIES).astype(np.float32),
+        nearest,
+    )
 
 
 def _shanten_and_useful(hands: Array) -> tuple[Array, Array]:

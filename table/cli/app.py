@@ -19,6 +19,7 @@ from table.cli.soak import soak
 from table.cli.speak import speak
 from table.cli.sweep import sweep
 from table.cli.tournament import tournament
+from table.cli.train import train
 
 app = typer.Typer(
     add_completion=False,
@@ -56,5 +57,6 @@ app.command()(sweep)
 app.command()(soak)
 app.command()(race)
 app.command()(speak)
+app.add_typer(train, name="train")
 app.command()(serve)
 app.command()(connect)
