@@ -1,0 +1,167 @@
+"""Deep Q-learning, in rounds: play a hand at each table, then learn from the replay buffer.
+
+No hand is under way between two rounds, and a round's chance comes from the seed and the number of
+hands played. So a training that resumes there goes on exactly as if it had not stopped.
+"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rules import Rules
+from rules.rng import derive_seed
+from seats.learning.bellman import bellman_targets, rewards_of
+from seats.learning.dqn_settings import Settings
+from seats.learning.encoder import Array
+from seats.learning.exploration import explore
+from seats.learning.inputs import Inputs, inputs_of
+from seats.learning.learner import Learner
+from seats.learning.lockstep import Episode, Tables
+from seats.learning.replay_buffer import ReplayBuffer, Transitions
+from seats.learning.symmetry import augment
+from seats.learning.weights import Model
+
+# The weights that turn advantages into points. They do not affect which action is best.
+_CALIBRATION = ("worth", "worth_bias", "scale")
+_CALIBRATION_RATE = 2e-3
+_LEAST_SCALE = 0.01
+# A fresh network has large differences to learn, such as that between a win and a pass.
+_FRESH_SCALE = 0.5
+# About twice the spread of a hand's points. A narrow Huber loss would learn their median.
+_HUBER = 5.0
+_LONGEST_GRADIENT = 10.0
+
+
+class QLearning:
+    """`start` is a model to improve, or the name of a network to train from scratch."""
+
+    def __init__(
+        self,
+        start: Model | str,
+        rules: Rules,
+        opponents: Sequence[str],
+        settings: Settings,
+        seed: int,
+        device: torch.device,
+    ) -> None:
+        self.hands = self.updates = 0
+        self._settings, self._seed = settings, seed
+        self._from_scratch = isinstance(start, str)
+        self._tables = Tables(rules, opponents, settings.tables)
+        self._buffer = ReplayBuffer(settings.buffer, settings.steps, settings.discount)
+
+        torch.manual_seed(derive_seed(seed, "weights"))
+        learner = Learner(start) if isinstance(start, str) else Learner.of(start)
+        if self._from_scratch:
+            learner.scale.data.fill_(_FRESH_SCALE)
+        self.learner = learner.to(device).eval()
+        self._target, self._first = (deepcopy(learner).requires_grad_(False) for _ in range(2))
+        weights = dict(learner.named_parameters())
+        calibration = [weights.pop(name) for name in _CALIBRATION]
+        self._policy_weights = list(weights.values())
+        self._optimiser = torch.optim.Adam(
+            [{"params": self._policy_weights}, {"params": calibration, "lr": _CALIBRATION_RATE}],
+            settings.learning_rate,
+        )
+
+    def play_round(self, most_hands: int) -> list[tuple[float, float]]:
+        """Returns the Huber loss and the drift from the first policy, for each update."""
+        settings = self._settings
+        seed = derive_seed(self._seed, "round", self.hands)
+        rng = np.random.default_rng(seed)
+        torch.manual_seed(seed)
+        numbers = range(self.hands, self.hands + min(settings.tables, most_hands))
+        for episode in self._tables.play(
+            derive_seed(self._seed, "training"), numbers, lambda *seen: self._explore(*seen, rng)
+        ):
+            self._remember(episode)
+
+        for weight in self._policy_weights:
+            weight.requires_grad_(self._from_scratch or self.hands >= settings.warm_up)
+        due = int(self._buffer.added * settings.reuse / settings.batch) - self.updates
+        losses = [self._update(self._buffer.sample(settings.batch, rng), rng) for _ in range(due)]
+        self.hands = numbers.stop
+        return losses
+
+    @torch.no_grad()
+    def best_actions(self, observations: Array, masks: Array) -> Array:
+        return self.learner.forward(inputs_of(observations, masks))[0].argmax(1).cpu().numpy()
+
+    @torch.no_grad()
+    def _explore(self, observations: Array, masks: Array, rng: np.random.Generator) -> Array:
+        epsilon, warm_up = self._settings.epsilon, self._settings.warm_up
+        if self._from_scratch and self.hands < warm_up:
+            epsilon += (1 - epsilon) * (1 - self.hands / warm_up)
+        advantages = self.learner.forward(inputs_of(observations, masks))[0].cpu().numpy()
+        return explore(advantages, masks, epsilon, self._settings.temperature, rng)
+
+    def _remember(self, episode: Episode) -> None:
+        if episode.decisions:
+            observations, masks, actions, shantens = zip(*episode.decisions, strict=True)
+            points = episode.result.payments[episode.seat]
+            rewards = rewards_of(points, shantens, self._settings.shaping, self._settings.discount)
+            self._buffer.add(np.array(observations), np.array(masks), np.array(actions), rewards)
+
+    def _update(self, batch: Transitions, rng: np.random.Generator) -> tuple[float, float]:
+        learner, anchor = self.learner, self._settings.anchor
+        targets = torch.as_tensor(self._targets(batch), device=learner.device)
+        observations, masks, actions = augment(batch.observations, batch.masks, batch.actions, rng)
+        inputs = inputs_of(observations, masks)
+        advantages, worth = learner.train().forward(inputs)
+        learner.eval()
+        taken = advantages.gather(1, torch.as_tensor(actions[:, None], device=learner.device))[:, 0]
+        values = worth + learner.scale * (taken - advantages.amax(1))
+        loss = torch.nn.functional.huber_loss(values, targets, delta=_HUBER)
+        drift = self._drift(advantages, inputs) if anchor else torch.zeros_like(loss)
+        if not (total := loss + anchor * drift).isfinite():
+            raise ValueError(f"training diverged after {self.hands} hands: lower the learning rate")
+
+        self._optimiser.zero_grad()
+        total.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(learner.parameters(), _LONGEST_GRADIENT)
+        self._optimiser.step()
+        # Below 0 it would turn the order of the values against that of the advantages.
+        learner.scale.data.clamp_(min=_LEAST_SCALE)
+        self.updates += 1
+        if self.updates % self._settings.target_every == 0:
+            self._target.load_state_dict(learner.state_dict())
+        return loss.item(), drift.item()
+
+    @torch.no_grad()
+    def _targets(self, batch: Transitions) -> Array:
+        targets = batch.returns.copy()
+        if (going := np.flatnonzero(batch.discounts)).size:
+            masks = batch.later_masks[going]
+            inputs = inputs_of(batch.later_observations[going], masks)
+            online, target = (n.values(inputs).cpu().numpy() for n in (self.learner, self._target))
+            targets[going] = bellman_targets(
+                batch.returns[going], batch.discounts[going], masks, online, target
+            )
+        return targets
+
+    def _drift(self, advantages: Tensor, inputs: Inputs) -> Tensor:
+        """The Kullback-Leibler divergence from the first move probabilities, in nats a decision."""
+        first = self._first.forward(inputs)[0].log_softmax(1)
+        gaps = (first - advantages.log_softmax(1)).masked_fill(first.isneginf(), 0)
+        return (first.exp() * gaps).sum(1).mean()
+
+    def state_dict(self) -> dict[str, Any]:
+        parts = {name: part.state_dict() for name, part in self._parts().items()}
+        return {"hands": self.hands, "updates": self.updates, **parts}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.hands, self.updates = state["hands"], state["updates"]
+        for name, part in self._parts().items():
+            part.load_state_dict(state[name])
+
+    def _parts(self) -> dict[str, Any]:
+        return {
+            "learner": self.learner,
+            "target": self._target,
+            "optimiser": self._optimiser,
+            "buffer": self._buffer,
+        }
