@@ -2,6 +2,7 @@
 
 import re
 from inspect import signature
+from os.path import expanduser
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -14,6 +15,12 @@ PROGRAM_KINDS = ("py", "exec", "slash")
 KINDS = (*BUILT_IN, *PROGRAM_KINDS)
 _SPEC = re.compile(
     rf"(?:(?P<name>.*?)=)??\s*(?P<kind>{'|'.join(KINDS)})\s*(?::(?P<argument>.*))?",
+    re.DOTALL | re.IGNORECASE,
+)
+# A path may hold commas: it runs to its suffix, or else to the next option.
+_WEIGHTS = re.compile(
+    r"(?:^|[,;，；])\s*weights\s*[=＝]"
+    r"(?P<path>.*?\.safetensors(?=\s*(?:[,;，；]|$))|.*?(?=[,;，；]\s*\w+\s*[=＝]|[,;，；]?$))",
     re.DOTALL | re.IGNORECASE,
 )
 
@@ -52,10 +59,8 @@ def check_built_in(spec: str, **more: object) -> tuple[str, dict[str, Any]]:
     _, kind, argument = BotSpec.parse(spec)
     if kind in PROGRAM_KINDS:
         raise ValueError(f"{spec} is not a built-in bot: choose from {', '.join(BUILT_IN)}")
-    words = normalize("NFKC", argument).replace(";", ",").split(",")
-    typed = [word.partition("=")[::2] for word in words if word.strip()]
     options: dict[str, Any] = {}
-    for given, value in (*typed, *more.items()):
+    for given, value in (*_typed_options(argument), *more.items()):
         if (key := given.strip().lower()) in options:
             raise ValueError(f"{kind}: {key[:40]!r} is set twice")
         options[key] = value
@@ -71,3 +76,14 @@ def check_built_in(spec: str, **more: object) -> tuple[str, dict[str, Any]]:
     except ValueError as error:
         raise ValueError(f"{kind}: {error}") from None
     return kind, options
+
+
+def _typed_options(argument: str) -> list[tuple[str, str]]:
+    files = []
+    if weights := _WEIGHTS.search(argument):
+        # No shell expands a ~ in the middle of a word.
+        path = expanduser(weights["path"].strip().strip("\"'").replace("\\", "/"))  # noqa: PTH111
+        files = [("weights", path)]
+        argument = argument[: weights.start()] + argument[weights.end() :]
+    words = normalize("NFKC", argument).replace(";", ",").split(",")
+    return [word.partition("=")[::2] for word in words if word.strip()] + files

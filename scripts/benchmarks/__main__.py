@@ -22,6 +22,7 @@ COMPARISONS = (
     "scale",
     "reporting",
     "search",
+    "net",
     "service",
 )
 _ON_ALL_CORES = ("scale", "search", "service")

@@ -46,7 +46,7 @@ def host(cluster: str | None = None) -> dict[str, Any]:
 def _named_by_spec(entrant: Entrant) -> list[Path]:
     spec, folder = entrant.spec, entrant.cwd or Path()
     if spec is None or not entrant.is_outside:
-        return []
+        return [entrant.weights] if entrant.weights else []
     if spec.kind == "py":
         where, _ = split_target(spec.argument)
         module = where.replace(".", "/")

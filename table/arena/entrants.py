@@ -13,7 +13,7 @@ from seats.bots import LONG_THINKERS, SEARCHING
 from seats.links.python_bots import is_file, split_target
 from seats.search.budget import MOST_THREADS
 from seats.search.searcher import Searcher
-from seats.spec import PROGRAM_KINDS, BotSpec, check_built_in
+from seats.spec import PROGRAM_KINDS, BotSpec, check_built_in, make_bot
 from table.problems import one_line
 from table.settings import Limit, Seconds, Settings, TimeControl
 
@@ -78,12 +78,24 @@ class Entrant(Settings):
         return int(float(given or min(self.cpus or 1, MOST_THREADS)))
 
     @property
+    def weights(self) -> Path | None:
+        """The user's own network, found from `cwd`."""
+        if not (self.spec and self.spec.kind == "net"):
+            return None
+        given = check_built_in(self.bot)[1].get("weights")
+        return ((self.cwd or Path()) / given).absolute() if given else None
+
+    @property
     def full_spec(self) -> str:
-        """`bot`, with the threads that `cpus` gives it."""
-        if not (self.searches and self.cpus):
+        """`bot`, with the threads that `cpus` gives it, or with the whole path of its weights."""
+        if self.weights:
+            settled: dict[str, object] = {"weights": self.weights}
+        elif self.searches and self.cpus:
+            settled = {"threads": self.threads}
+        else:
             return str(self.spec)
         kind, options = check_built_in(self.bot)
-        options["threads"] = self.threads
+        options |= settled
         return f"{kind}:" + ",".join(f"{key}={value}" for key, value in options.items())
 
     @property
@@ -108,7 +120,7 @@ class Entrant(Settings):
 
     def rooted_at(self, folder: Path) -> Self:
         """With an absolute working directory, so that a run can be resumed from anywhere."""
-        if not (self.is_outside or self.cwd or self.files):
+        if not (self.is_outside or self.cwd or self.files or self.weights):
             return self
         cwd = (folder / (self.cwd or "")).resolve()
         for path in (cwd / name for name in self.files):
@@ -172,8 +184,10 @@ def check_entrant(entrant: Entrant) -> None:
     elif spec and spec.kind in PROGRAM_KINDS:
         if not command_of(spec) and not entrant.address[1]:
             raise ValueError(f"{spec.kind}: needs a command, or a port to listen on")
-    elif spec:
+    elif spec and entrant.searches:  # making one would load numba
         check_built_in(entrant.bot)
+    elif spec:
+        make_bot(entrant.full_spec)
 
 
 def command_of(spec: BotSpec) -> list[str]:

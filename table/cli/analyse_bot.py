@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules import Action, Event, View
 from seats.bot import as_text, summary
+from seats.bots.net import Net
 from seats.links.host import plain_bot
 from seats.messages import HandStart, Request
 from seats.search.searcher import Searcher
@@ -22,17 +23,22 @@ class Opinion(NamedTuple):
     choice: Action
     unit: str | None = None
     values: dict[Action, float] | None = None
-    """Best first. Only a searching bot has them."""
+    """Best first. Only a searching bot and `net` have them."""
+    probabilities: dict[Action, float] | None = None
+    """Only `net` has them."""
 
     def show(self, played: Action | None) -> None:
         print(printable(f"{self.bot} chooses {self.choice}"))
         if self.values:
             form = "z,.1f" if max(map(abs, self.values.values())) >= 10 else "z.4f"
-            rows = [
-                [action, format(value, form), "played" if action == played else ""]
-                for action, value in self.values.items()
-            ]
-            print_table(["Choice", (self.unit or "").capitalize(), ""], rows)
+            columns = {
+                "Choice": list(map(str, self.values)),
+                (self.unit or "").capitalize(): [format(v, form) for v in self.values.values()],
+            }
+            if self.probabilities:
+                columns["Probability"] = [f"{share:.1%}" for share in self.probabilities.values()]
+            marks = ["played" if action == played else "" for action in self.values]
+            print_table([*columns, ""], list(zip(*columns.values(), marks, strict=True)))
 
 
 def ask(text: str, view: View, events: Sequence[Event], seed: int) -> Opinion:
@@ -65,4 +71,6 @@ def ask(text: str, view: View, events: Sequence[Event], seed: int) -> Opinion:
             fail(f"{name} failed: {summary(error)}", FAILED_CHECK)
     if choice not in view.legal:
         fail(f"{name} chose {choice}, which is not legal here", FAILED_CHECK)
+    if isinstance(bot, Net):
+        return Opinion(name, choice, "points", *bot.policy.explain(view))
     return Opinion(name, choice)

@@ -46,6 +46,8 @@ Bots = Annotated[
         help="Each is [NAME=]KIND[:ARG]. Kinds: efficient, greedy, random, leftmost, dummy,"
         " shapes, expectimax, montecarlo, mcts, champion (these five take think=SECONDS, nodes=N"
         " and threads=N, as in champion:think=0.05,threads=2),"
+        " net (a trained network; takes weights=FILE, level=1..5, temperament=bold|cautious|moody"
+        " and lang=en|zh),"
         " py:FILE:Class, exec:COMMAND (JSON lines), slash:COMMAND (the Olympiad's protocol).",
         show_default=False,
     ),

@@ -1,4 +1,4 @@
 """The opponents that the play form offers."""
 
-LEVELS = ("random", "greedy", "efficient", "expectimax:think=0.3", "champion:think=1")
+LEVELS = (*(f"net:level={level}" for level in range(1, 6)), "champion:think=1")
 """Weakest first."""

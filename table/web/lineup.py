@@ -18,7 +18,7 @@ from table.web.models import GUESTS, Kind
 from table.web.orders import SeatOrder, refuse_recorded_times
 
 _MOST = {"think": 60.0, "nodes": 1e9, "level": 100.0}
-_WORDS = ("temperament",)
+_WORDS = ("temperament", "lang")
 _OWN_KINDS = re.compile(
     r"(?:(?P<name>.*?)=)??\s*(?:(?P<guest>remote|person)|program\s*:\s*(?P<program>.*?))\s*",
     re.IGNORECASE,

@@ -1,7 +1,7 @@
 // The two ways to open a table: against three bots, or with every seat and setting chosen.
 
 import { el } from "./api.js";
-import { onLanguage, t } from "./i18n.js";
+import { lang, onLanguage, t } from "./i18n.js";
 
 const FIRST_CHOICES = ["efficient", "greedy", "efficient", "greedy"];
 // A fixed window is waited out after every discard, so it has to be short.
@@ -21,7 +21,7 @@ export const worded = (tag, key, attrs = {}) => el(tag, { ...attrs, "data-t": ke
 
 /** This and `mountStart` fill in a form, and return a function that reads the settings from it. */
 export function mountPlay(form, { levels }) {
-  const { level, player, fixed, claim, rules, span, ply } = form.elements;
+  const { level, temperaments, player, fixed, claim, rules, span, ply } = form.elements;
   level.append(...levels.map(({ bot }) => el("option", { value: bot })));
   level.selectedIndex = Math.min(1, levels.length - 1);
   const word = () => {
@@ -33,13 +33,23 @@ export function mountPlay(form, { levels }) {
   };
   word();
   onLanguage(word);
+  level.addEventListener("change", () => {
+    temperaments.disabled = !level.value.startsWith("net:");
+  });
+  const opponents = () =>
+    temperaments.disabled || !temperaments.value
+      ? Array(3).fill(level.value)
+      : temperaments.value.split(" ").map((temperament) => ({
+          bot: `${level.value},temperament=${temperament},lang=${lang()}`,
+          name: t(`lobby.${temperament}`),
+        }));
   fixed.addEventListener("change", () => {
     claim.value = fixed.checked ? FIXED_CLAIM : claim.defaultValue;
   });
   return () => {
     const person = { bot: "person", name: player.value.trim() || t("lobby.you") };
     return {
-      seats: [person, level.value, level.value, level.value],
+      seats: [person, ...opponents()],
       rules: rules.value,
       ...(span.value === "game" ? { games: 1 } : { hands: Number(span.value) }),
       fair: false,

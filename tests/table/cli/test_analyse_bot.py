@@ -39,6 +39,15 @@ def test_values_stand_beside_the_contract_s_keys(analyse, bot):
     assert line["values"] == {"win": 0, "chi 46p": -1, "chi 67p": -2, "pass": -3}
 
 
+def test_net_gives_a_value_and_a_probability_for_each_choice(analyse):
+    line = json.loads(analyse(f"{READY} --offer 5p --bot net --json")[1])
+    assert (line["choice"], line["unit"]) == ("win", "points")
+    assert list(line["values"]) == list(line["probabilities"])
+    assert set(line["values"]) == {"win", "chi 46p", "chi 67p", "pass"}
+    assert sum(line["probabilities"].values()) == pytest.approx(1)
+    assert f"{line['probabilities']['win']:.1%}" in analyse(f"{READY} --offer 5p --bot net")[1]
+
+
 def test_only_the_previous_seat_offers_a_chi(analyse, bot):
     line = json.loads(analyse(f"{READY} --offer 5p --from W --bot greedy --json")[1])
     assert list(line["values"]) == ["win", "pass"]

@@ -75,6 +75,10 @@ def test_only_the_operator_changes_anything(server):
         ("py:{file}:Bot", {}, "program:NAME"),
         ("program:{file}", {}, "not a program of this server"),
         ("mcts:weights={file}", {}, "cannot set 'weights'"),
+        ("net:weights={file}", {}, "cannot set 'weights'"),
+        ("net:lang=en， WEIGHTS＝{file}", {}, "cannot set 'weights'"),
+        ("net:level=6", {}, "level should be"),
+        ("net:temperament=sly", {}, "bold, cautious or moody"),
         ("mcts:think=1；threads=200", {}, "cannot set 'threads'"),
         ("mcts:think=1e9", {}, "think must be from 0 to 60"),
         ("mcts:temperament={file}", {}, "one word"),
@@ -135,7 +139,7 @@ def test_the_description_and_pages_need_no_token(server):
 def test_every_level_can_be_seated(server):
     levels = [level["bot"] for level in server.public.get("/api/bots").json()["levels"]]
     places = line_up([SeatOrder(bot=bot) for bot in [*levels, "shapes"]], {})
-    assert len(levels) == 5
+    assert len(levels) == 6
     assert all(place.entrant.has_process == place.entrant.searches for place in places)
 
 

@@ -93,6 +93,22 @@ def test_a_visitor_needs_the_token_to_reach_a_seat(page, server, problems):
     match_id = re.search("match=([^&]+)", page.url)[1]
     match = server.wait(match_id, lambda match: match["status"] == "playing", 15)
     assert [player["kind"] for player in match["players"]] == ["person", "bot", "bot", "bot"]
+    assert [player["name"] for player in match["players"][1:]] == ["Bold", "Cautious", "Moody"]
     expect(page.locator(".plate.bottom")).to_contain_text("阿美")
     expect(page.locator("#hints-switch")).to_have_attribute("aria-pressed", "true")
     server.http.delete(f"/api/matches/{match_id}")
+
+
+def test_opponents_talk_in_the_pages_language_and_champion_has_no_temperament(page, server):
+    page.goto(server.link)
+    page.get_by_label("Strength").select_option("champion:think=1")
+    expect(page.get_by_label("Temperaments")).to_be_disabled()
+    page.get_by_label("Strength").select_option("net:level=4")
+    page.get_by_label("Temperaments").select_option(label="Moody")
+    page.locator("#language").click()
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        page.get_by_role("button", name="入座").click()
+    moody = {"bot": "net:level=4,temperament=moody,lang=zh", "name": "心情派"}
+    assert sent.value.post_data_json["seats"][1:] == [moody] * 3
+    page.wait_for_url(re.compile("/table#match="))
+    server.http.delete(f"/api/matches/{re.search('match=([^&]+)', page.url)[1]}")

@@ -1,0 +1,77 @@
+"""A trained network's opinion of one view, with numpy alone."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rules import Action, Game, View
+from rules.actions import ACTIONS
+from seats.learning.encoder import Array, action_mask, encode
+from seats.learning.inputs import inputs_of
+from seats.learning.networks import FIXED, NETWORKS, no_dropout
+from seats.learning.weights import Model, load
+
+_POINTS = 1000
+_PROBES = 24
+_LEAST_SPREAD = 1e-6
+
+
+class Judgement(NamedTuple):
+    actions: list[Action]
+    """The legal ones."""
+    advantages: Array
+    """Of each, over the best: 0 or less."""
+    worth: float
+
+
+class Policy:
+    def __init__(self, model: Model) -> None:
+        self._run = NETWORKS[model.network].run
+        self._weights = model.weights | FIXED
+        self._scale = float(model.weights["scale"][0])
+        self.spread = max(self._opening_spread(), _LEAST_SPREAD)
+        """How far a middling first discard falls short of the best. Each training leaves the
+        advantages on a scale of its own, and this is the unit that carries over."""
+
+    def judge(self, view: View) -> Judgement:
+        # One view makes products too small for BLAS to hand to other threads.
+        inputs = inputs_of(encode(view)[None], action_mask(view)[None])
+        advantages, worth = self._run(self._weights, inputs, no_dropout)
+        actions = [ACTIONS[number] for number in inputs.action.tolist()]
+        return Judgement(actions, advantages - advantages.max(), float(worth[0]))
+
+    def explain(self, view: View) -> tuple[dict[Action, float], dict[Action, float]]:
+        """Each choice's value in points, and its move probability; best first."""
+        actions, advantages, worth = self.judge(view)
+        values, chances = _POINTS * (worth + self._scale * advantages), softmax(advantages)
+        order = np.argsort(-advantages, kind="stable").tolist()
+        return (
+            {actions[n]: float(values[n]) for n in order},
+            {actions[n]: float(chances[n]) for n in order},
+        )
+
+    def _opening_spread(self) -> float:
+        games = (Game.deal("olympiad", seed) for seed in range(_PROBES))
+        judged = (self.judge(game.view(game.to_act[0])).advantages for game in games)
+        return -float(np.mean([np.sort(each)[len(each) // 2] for each in judged]))
+
+
+def softmax(advantages: Array) -> Array:
+    shares: Array = np.exp((advantages - advantages.max()).astype(np.float64))
+    return shares / float(shares.sum())
+
+
+def policy_in(path: Path) -> Policy:
+    """Read once for all the bots of a process, and again if the file has been written since."""
+    try:
+        written = path.stat().st_mtime_ns
+    except (OSError, ValueError):
+        written = None  # `load` says why
+    return _read(path.absolute(), written)
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, written: int | None) -> Policy:
+    return Policy(load(path))
