@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rules import Record, RecordError, Seat
+from rules.actions import PASS
 from rules.notation.names import hint
+from rules.record import Move
 from table.arena.saved import SavedHand
 from table.arena.sources import read_hands
 from table.problems import one_line
@@ -38,7 +40,8 @@ class Teachers(NamedTuple):
                             f"{file} names no players: choose by --chair or --winners instead"
                         )
                     names.update(hand.players or ())
-                    yield hand.record, self.seats_in(hand)
+                    seats = self.seats_in(hand)
+                    yield hand.record if hand.players else _without_guesses(hand.record), seats
             except RecordError as error:
                 raise RecordError(f"{file}: {error}") from None
             except ValueError as error:
@@ -49,3 +52,15 @@ class Teachers(NamedTuple):
             if name not in names:
                 listed = f"the files have {', '.join(sorted(names)[:_NAMES_LISTED])}"
                 raise ValueError(f"no player is named {name!r}: {hint(name, names, listed)}")
+
+
+def _without_guesses(record: Record) -> Record:
+    """A log shows an outranked claim as a pass, so such passes count as the table's moves."""
+    moves: list[Move] = []
+    for step in record.steps():
+        outranking = any(move.action.kind in ("pong", "kong", "win") for move in step.moves)
+        for move in step.moves:
+            moves.append(
+                move._replace(by_table=True) if outranking and move.action == PASS else move
+            )
+    return record._replace(moves=tuple(moves))

@@ -2,6 +2,7 @@
 
 import typer
 
+from table.cli.train_dqn import dqn
 from table.cli.train_imitate import imitate
 
 train = typer.Typer(rich_markup_mode=None)
@@ -15,3 +16,4 @@ def _train(context: typer.Context) -> None:
 
 
 train.command()(imitate)
+train.command()(dqn)

@@ -81,6 +81,8 @@ def imitate(
             fail(f"{name}: {share:g} is not above 0 and below 1")
     teachers = Teachers(tuple(player or ()), tuple(map(Seat, chair or ())), winners)
     network, outputs = network_of(network), outputs_of(out, resume)
+    if out.exists():
+        fail(f"{out} already exists, and a training never overwrites: move it away first")
     for file in files:
         file.stat()
     torch_device = start_torch(device, threads)
