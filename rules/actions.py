@@ -23,6 +23,8 @@ class Action(str):
 
     kind: ActionKind
     tiles: tuple[Tile, ...]
+    number: int
+    """Its place in `ACTIONS`. Internal."""
 
     def __new__(cls, text: str) -> Action:
         if not isinstance(text, str):
@@ -53,6 +55,7 @@ def _define(kind: ActionKind, *tiles: Tile) -> Action:
     action = str.__new__(Action, _spell(kind, tiles))
     object.__setattr__(action, "kind", kind)
     object.__setattr__(action, "tiles", tiles)
+    object.__setattr__(action, "number", len(_BY_TEXT))
     _BY_TEXT[str(action)] = action
     return action
 

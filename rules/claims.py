@@ -29,6 +29,8 @@ _CHIS_ON = tuple(
     }
     for tile in TILES
 )
+# Plain numbers, which unpack and index faster than an action's tiles.
+_CHI_PARTNERS = [[(chi, *map(int, chi.tiles)) for chi in chis] for chis in _CHIS_ON]
 
 
 def barred_after(claim: Action, tile: Tile, rules: Rules) -> tuple[Tile, ...]:
@@ -59,8 +61,7 @@ def claims_on(
             if tile not in player.missed_pongs and _leaves_discard(hand, PONG, tile, rules):
                 claims += (PONG,)
         if may_meld and is_next:
-            for chi in _CHIS_ON[tile]:
-                low, high = chi.tiles
+            for chi, low, high in _CHI_PARTNERS[tile]:
                 if counts[low] and counts[high] and _leaves_discard(hand, chi, tile, rules):
                     claims += (chi,)
         if claims and not dead_hands[seat]:

@@ -121,8 +121,14 @@ class Game:
         input that is no move at all.
         """
         state = self._state
-        chosen = self._check(actions)
         draft = state.copy()
+        # Most steps are one legal `Action` on a turn, which needs no reading and no more checks.
+        if state.offer is None and type(actions) is dict and len(actions) == 1:
+            action = actions.get(state.turn)
+            if type(action) is Action and action in state.legal.get(state.turn, ()):
+                reducer.play_turn(draft, action)
+                return Game(draft)
+        chosen = self._check(actions)
         if state.offer is not None:
             reducer.close_window(draft, state.offer, state.legal, chosen)
         elif chosen[state.turn] is DEAD_HAND:

@@ -169,10 +169,10 @@ def open_turn(state: State, player: Player) -> None:
 
 
 def _kongs(player: Player) -> tuple[Action, ...]:
-    counts = player.hand.counts
-    tiles = [
-        meld.tiles[0] for meld in player.melds if meld.kind == "pong" and counts[meld.tiles[0]]
-    ]
+    counts, tiles = player.hand.counts, []
+    for meld in player.melds:
+        if meld.kind == "pong" and counts[meld.tiles[0]]:
+            tiles.append(meld.tiles[0])
     if COPIES in counts:
         tiles += [tile for tile in TILES if counts[tile] == COPIES]
     return tuple([KONG[tile] for tile in sorted(tiles)]) if tiles else ()
@@ -282,8 +282,10 @@ def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
     if kind == "open_kong":
         _draw_for_kong(state, seat, "open_kong")
     else:
-        barred = barred_after(claim, tile, state.rules)
-        state.legal = {seat: tuple([DISCARD[held] for held in hand.kinds() if held not in barred])}
+        free = bytearray(hand.counts)
+        for barred in barred_after(claim, tile, state.rules):
+            free[barred] = 0
+        state.legal = {seat: tuple(compress(DISCARD, free))}
 
 
 def _lay_meld(state: State, seat: Seat, hand: Hand, meld: Meld) -> None:
@@ -295,6 +297,9 @@ def _lay_meld(state: State, seat: Seat, hand: Hand, meld: Meld) -> None:
 def set_melds(state: State, seat: Seat, melds: tuple[Meld, ...]) -> None:
     state.edit(seat).melds = melds
     shown = tuple([Meld(m.kind, ()) if m.kind == "concealed_kong" else m for m in melds])
+    if shown == melds and state.melds_seen_by.count(seen_by_all := state.melds_seen_by[0]) == 4:
+        state.melds_seen_by = (replaced(seen_by_all, seat, melds),) * 4
+        return
     state.melds_seen_by = tuple(
         [
             replaced(seen, seat, melds if viewer == seat else shown)

@@ -21,6 +21,9 @@ T = TypeVar("T")
 
 Origin = Literal["deal", "wall", "replacement", "open_kong"]
 
+# Every step makes three copies, and filling in a blank one is quicker than its constructor.
+_blank = object.__new__
+
 
 @dataclass(slots=True)
 class Player:
@@ -72,19 +75,22 @@ class State:
 
     def copy(self) -> State:
         """A draft of the next state. It shares its players with this one until `edit`."""
-        return State(
-            self.rules, self.setup, self.players.copy(), self.melds_seen_by, self.discards,
-            self.flowers, self.dead_hands, self.front, self.live, self.turn, self.drawn,
-            self.origin, self.offer, {}, [], None,
-        )  # fmt: skip
+        new = _blank(State)
+        new.rules, new.setup, new.players = self.rules, self.setup, self.players.copy()
+        new.melds_seen_by, new.discards = self.melds_seen_by, self.discards
+        new.flowers, new.dead_hands = self.flowers, self.dead_hands
+        new.front, new.live, new.turn = self.front, self.live, self.turn
+        new.drawn, new.origin, new.offer = self.drawn, self.origin, self.offer
+        new.legal, new.events, new.result = {}, [], None
+        return new
 
     def edit(self, seat: Seat) -> Player:
         """The seat's secrets, safe to change."""
         old = self.players[seat]
-        new = self.players[seat] = Player(
-            old.hand, old.wind, old.melds, old.waits, old.missed_win, old.missed_pongs,
-            old.has_discarded, old.frozen,
-        )  # fmt: skip
+        new = self.players[seat] = _blank(Player)
+        new.hand, new.wind, new.melds = old.hand, old.wind, old.melds
+        new.waits, new.missed_win, new.missed_pongs = old.waits, old.missed_win, old.missed_pongs
+        new.has_discarded, new.frozen = old.has_discarded, old.frozen
         return new
 
 

@@ -76,12 +76,13 @@ class Hand:
         return f"Hand({str(self)!r})"
 
 
+_blank = object.__new__
 _set_counts, _set_key = Hand.__dict__["counts"].__set__, Hand.__dict__["key"].__set__
 
 
 def _make(counts: bytearray, key: list[int]) -> Hand:
-    hand = object.__new__(Hand)
-    _set_counts(hand, bytes(counts))
+    hand = _blank(Hand)
+    _set_counts(hand, b"" + counts)  # half the time of bytes(counts)
     _set_key(hand, tuple(key))
     return hand
 

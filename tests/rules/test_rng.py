@@ -59,6 +59,19 @@ def test_a_draw_that_would_be_biased_is_thrown_away():
     assert [rng.below(2**63 + 1) for _ in range(3)] == [FROM_1234567[n] for n in (0, 1, 3)]
 
 
+def test_a_shuffle_throws_a_biased_draw_away_too():
+    seed = 0x31628AF67B2131AB
+    numbers = splitmix64(seed)
+    assert next(numbers) == 2**64 - 1  # a multiple of 3, and the one too many
+    expected = list("abc")
+    for size in (3, 2):
+        pick = next(numbers) % size
+        expected[pick], expected[size - 1] = expected[size - 1], expected[pick]
+    rng, items = SplitMix64(seed), list("abc")
+    rng.shuffle(items)
+    assert (items, rng.next()) == (expected, next(numbers))
+
+
 def test_seeds_that_agree_in_their_low_64_bits_give_different_walls():
     assert len({Game.deal(seed=5 + high * 2**64).setup.wall for high in (-1, 0, 1, 2**63)}) == 4
 
