@@ -1,9 +1,8 @@
-"""A view as numbers. docs/learning.md lays them out; any change to them needs a new `VERSION`.
+"""A view as numbers. docs/environments.md lays them out; any change needs a new `VERSION`.
 
 Seats are counted from the viewer: itself, the next, the one across, the previous.
 """
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,74 +34,124 @@ ACTION_NUMBER = {action: number for number, action in enumerate(ACTIONS)}
 
 _NOTHING = bytes(KINDS)
 _ONLY = {tile: bytes(kind == tile for kind in TILES) for tile in TILES} | {None: _NOTHING}
-_FROM = [[(seat + step) % 4 for step in range(4)] for seat in range(4)]
+_PONGS = SEAT_FACTS.index("pongs")
+_FACT_OF_MELD = {kind: SEAT_FACTS.index(f"{kind}s") for kind in ("chi", "concealed_kong")}
+_BYTE, _FLAG = np.dtype(np.uint8), np.dtype(np.int8)
+_MASK_SIZE = len(ACTIONS)
+_NO_ACTIONS = bytearray(_MASK_SIZE)
+_joined, _new_array = bytearray().join, np.ndarray
 
 
 def encode(view: View) -> Array:
     """`SIZE` bytes, of type uint8."""
-    seat, offer, rules, wind = view.seat, view.offer, view.rules, view.seat_wind
-    missed = view.missed_pongs
-    planes = [
-        view.hand.counts,
-        _ONLY[view.drawn],
-        _ONLY[offer.tile] if offer else _NOTHING,
-        _counts(missed) if missed else _NOTHING,
-    ]
-    facts = [
-        bytes((
-            view.live, wind, view.round_wind, (view.dealer - seat) % 4, min(view.streak, MOST),
-            (offer.seat - seat) % 4 if offer else 0, offer.robbing if offer else 0, view.missed_win,
-            rules.flowers, rules.missed_win_bars, rules.swapping_barred, rules.robbing_kong,
-        ))
-    ]  # fmt: skip
-    discards, melds, flowers, dead_hands = view.discards, view.melds, view.flowers, view.dead_hands
-    for other in _FROM[seat]:
-        own_planes, own_facts = _on_the_table(
-            discards[other],
-            melds[other],
-            flowers[other],
-            (wind + other - seat) % 4,
-            dead_hands[other],
-        )
-        planes.append(own_planes)
-        facts.append(own_facts)
-    return np.frombuffer(bytearray().join(planes + facts), np.uint8)
+    return HandEncoder(view).encode(view)
 
 
 def action_mask(view: View) -> Array:
     """1 for each legal one of `ACTIONS`, of type int8."""
-    mask = bytearray(len(ACTIONS))
+    mask = _NO_ACTIONS.copy()
     for action in view.legal:
-        mask[ACTION_NUMBER[action]] = 1
-    return np.frombuffer(mask, np.int8)
+        mask[action.number] = 1
+    return _new_array(_MASK_SIZE, _FLAG, mask)
 
 
-# From one decision to the next, only one seat's part changes.
-@lru_cache(maxsize=1024)
-def _on_the_table(
-    discards: tuple[Tile, ...],
-    melds: tuple[Meld, ...],
-    flowers: tuple[Tile, ...],
-    wind: int,
-    dead: bool,
-) -> tuple[bytes, bytes]:
-    thrown, last = bytearray(KINDS), bytearray(KINDS)
-    for place, tile in enumerate(discards, 1):
-        thrown[tile] += 1
-        last[tile] = place
-    melded, kinds = _melded(melds)
-    own_flowers = (SEASONS[wind] in flowers) + (PLANTS[wind] in flowers)
-    return b"".join((thrown, last, melded)), bytes(
-        (len(discards), *kinds, len(flowers), own_flowers, dead)
-    )
+class HandEncoder:
+    """Encodes the views of one hand, in any order, working out only what changed since the last."""
+
+    def __init__(self, view: View) -> None:
+        rules = view.rules
+        # As `OWN_FACTS`, with 0 for what changes.
+        self._own_facts = bytearray((
+            0, 0, view.round_wind, 0, min(view.streak, MOST), 0, 0, 0,
+            rules.flowers, rules.missed_win_bars, rules.swapping_barred, rules.robbing_kong,
+        ))  # fmt: skip
+        self._places = [_Place((view.seat_wind + seat - view.seat) % 4) for seat in range(4)]
+        planes = [place.planes for place in self._places] * 2
+        facts = [place.facts for place in self._places] * 2
+        self._parts: list[list[bytes | bytearray]] = [
+            [_NOTHING, *planes[n : n + 4], self._own_facts, *facts[n : n + 4]] for n in range(4)
+        ]
+        """For each viewer, the pieces of its observation. The buffers are shared."""
+        self._melds: object = None
+        self._flowers: object = None
+        self._dead_hands: object = None
+
+    def encode(self, view: View) -> Array:
+        (
+            seat, _, hand, drawn, offer, melds, discards, flowers, dead_hands,
+            live, missed_win, missed_pongs, wind, _, dealer, _, _, _,
+        ) = view  # fmt: skip
+        east, south, west, north = places = self._places
+        if melds is not self._melds:
+            self._melds = melds
+            for number, place in enumerate(places):
+                if melds[number] is not place.melds:
+                    place.set_melds(melds[number])
+        if flowers is not self._flowers:
+            self._flowers = flowers
+            for number, place in enumerate(places):
+                if flowers[number] is not place.flowers:
+                    place.set_flowers(flowers[number])
+        if dead_hands is not self._dead_hands:
+            self._dead_hands = dead_hands
+            east.facts[6], south.facts[6], west.facts[6], north.facts[6] = dead_hands
+        # Nearly every view has a new discard, so this loop is written out.
+        of_east, of_south, of_west, of_north = discards
+        if of_east is not east.discards:
+            east.set_discards(of_east)
+        if of_south is not south.discards:
+            south.set_discards(of_south)
+        if of_west is not west.discards:
+            west.set_discards(of_west)
+        if of_north is not north.discards:
+            north.set_discards(of_north)
+
+        parts, facts = self._parts[seat], self._own_facts
+        missed = _counts(missed_pongs) if missed_pongs else _NOTHING
+        facts[0], facts[1], facts[3], facts[7] = live, wind, (dealer - seat) % 4, missed_win
+        if offer:
+            offered, facts[5], facts[6] = _ONLY[offer.tile], (offer.seat - seat) % 4, offer.robbing
+        else:
+            offered, facts[5], facts[6] = _NOTHING, 0, 0
+        parts[0] = hand.counts + _ONLY[drawn] + offered + missed
+        return _new_array(SIZE, _BYTE, _joined(parts))
 
 
-@lru_cache(maxsize=1024)
-def _melded(melds: tuple[Meld, ...]) -> tuple[bytes, tuple[int, int, int]]:
-    kinds = [meld.kind for meld in melds]
-    chis, concealed = kinds.count("chi"), kinds.count("concealed_kong")
-    tiles = tuple(tile for meld in melds for tile in meld.tiles)
-    return _counts(tiles), (chis, len(kinds) - chis - concealed, concealed)
+class _Place:
+    """What lies before one seat, and the same as `SEAT_PLANES` and `SEAT_FACTS`."""
+
+    __slots__ = ("discards", "facts", "flowers", "melds", "planes", "wind")
+
+    def __init__(self, wind: int) -> None:
+        self.wind = wind
+        self.discards: tuple[Tile, ...] = ()
+        self.flowers: tuple[Tile, ...] = ()
+        self.melds: tuple[Meld, ...] = ()
+        self.planes, self.facts = bytearray(len(SEAT_PLANES) * KINDS), bytearray(len(SEAT_FACTS))
+
+    def set_discards(self, discards: tuple[Tile, ...]) -> None:
+        planes, count = self.planes, len(self.discards)
+        if discards[:count] != self.discards:
+            planes[: 2 * KINDS], count = _NOTHING * 2, 0
+        for tile in discards[count:]:
+            count += 1
+            planes[tile] += 1
+            planes[KINDS + tile] = count
+        self.discards, self.facts[0] = discards, count
+
+    def set_melds(self, melds: tuple[Meld, ...]) -> None:
+        planes, facts, count = self.planes, self.facts, len(self.melds)
+        if melds[:count] != self.melds:
+            planes[2 * KINDS :], facts[1:4], count = _NOTHING, bytes(3), 0
+        for meld in melds[count:]:
+            facts[_FACT_OF_MELD.get(meld.kind, _PONGS)] += 1
+            for tile in meld.tiles:
+                planes[2 * KINDS + tile] += 1
+        self.melds = melds
+
+    def set_flowers(self, flowers: tuple[Tile, ...]) -> None:
+        own = (SEASONS[self.wind] in flowers) + (PLANTS[self.wind] in flowers)
+        self.flowers, self.facts[4], self.facts[5] = flowers, len(flowers), own
 
 
 def _counts(tiles: tuple[Tile, ...]) -> bytes:

@@ -1,0 +1,100 @@
+"""What both environments share: spaces, deals, action numbers, records and text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from rules import Action, Game, Record, Rules, View
+from rules.actions import ACTIONS, PASS
+from rules.chairs import SEATS
+from rules.notation.story import tell
+from rules.notation.tiles import format_tiles
+from rules.record import Move
+from rules.rng import derive_seed
+from rules.wall import Setup
+from seats.learning.encoder import MOST, SIZE
+
+Options = Mapping[str, Any] | None
+
+RENDER_MODES = ["ansi", "human"]
+NOT_RESET = "no hand is being played: call reset()"
+
+
+def observation_box() -> Box:
+    return Box(0, MOST, (SIZE,), np.uint8)
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ValueError(f"{mode!r} is not a render mode: use {' or '.join(RENDER_MODES)}")
+    return mode
+
+
+def next_seed(rng: np.random.Generator) -> int:
+    """For one hand. Only the raw numbers are promised to be the same in every numpy."""
+    return int(rng.bit_generator.random_raw())
+
+
+def deal(rules: Rules, seed: int, options: Options) -> Game:
+    if options and "setup" in options:
+        if not isinstance(options["setup"], Setup):
+            raise ValueError("the option 'setup' must be the setup of a Game or a Record")
+        return Game.from_setup(rules, options["setup"])
+    round_wind, dealer = divmod(derive_seed(seed, "winds") % 16, 4)
+    return Game.deal(rules, seed, dealer=SEATS[dealer], round_wind=SEATS[round_wind])
+
+
+def action_numbered(number: Any) -> Action:
+    try:
+        if number >= 0:
+            action: Action = ACTIONS[number]
+            return action
+    except (TypeError, IndexError, ValueError):
+        pass
+    raise ValueError(f"{number!r:.40} is not an action: give a number, 0 to {len(ACTIONS) - 1}")
+
+
+def formality(view: View) -> View:
+    """For a hand that ended before its first decision: an episode needs a step to pay in."""
+    return view._replace(legal=(PASS,))
+
+
+def record_of(game: Game, played: Iterable[Action]) -> Record:
+    """`played` is in the order of each step's `to_act`; a replay tells whose each action was."""
+    if not game.over:
+        raise ValueError("the hand is not over")
+    game, actions, moves = Game.from_setup(game.rules, game.setup), iter(played), []
+    while not game.over:
+        step = {seat: next(actions) for seat in game.to_act}
+        moves += [Move(seat, action) for seat, action in step.items()]
+        game = game.step(step)
+    return Record(game.rules, game.setup, tuple(moves))
+
+
+def rendered(mode: str | None, scene: View | Record) -> str | None:
+    """One seat's view, or the story of a finished hand."""
+    if mode is None:
+        raise ValueError("to render, make the environment with render_mode='ansi' or 'human'")
+    text = "\n".join(_lines_of(scene) if isinstance(scene, View) else tell(scene))
+    if mode == "ansi":
+        return text
+    print(text, end="\n\n")
+    return None
+
+
+def _lines_of(view: View) -> Iterable[str]:
+    yield f"Round wind {view.round_wind}, {view.dealer} deals, {view.live} live tiles"
+    for seat in SEATS:
+        shown = {
+            "discards": " ".join(map(str, view.discards[seat])),
+            "melds": ", ".join(map(str, view.melds[seat])),
+            "flowers": format_tiles(view.flowers[seat]),
+        }
+        parts = "; ".join(f"{name}: {text}" for name, text in shown.items() if text)
+        yield f"{seat}  {parts or 'nothing yet'}"
+    drawn = f", drew {view.drawn}" if view.drawn else ""
+    offer = f", is offered {view.offer.tile} by {view.offer.seat}" if view.offer else ""
+    yield f"{view.seat} (seat wind {view.seat_wind}) holds {view.hand}{drawn}{offer}"
+    yield f"Choices: {', '.join(view.legal)}"
