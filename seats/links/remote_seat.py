@@ -17,7 +17,7 @@ from seats.links.program_seat import MOST_UNASKED
 from seats.messages import Faulted, HandEnd, HandStart, Request, Verdict
 from seats.stamps import SECOND, now
 
-REPLACED, WRONG_VERSION, FLOODED = 4000, 1002, 1008
+REPLACED, WRONG_VERSION, FLOODED, WRONG_WINDOW = 4000, 1002, 1008, 4409
 """Codes with which a connection is closed."""
 
 
@@ -39,10 +39,12 @@ class RemoteSeat(SeatActor):
         self,
         *,
         hints: Callable[[View], Json] | None = None,
+        has_fixed_window: bool = False,
         on_join: Callable[[Connection], None],
         on_change: Callable[[], None],
     ) -> None:
         self._hints, self._on_join, self._on_change = hints, on_join, on_change
+        self._has_fixed_window = has_fixed_window
         self._hello = HELLO | {"sitting": secrets.token_hex(8)}
         self.joined = trio.Event()
         self.is_connected = self.is_onlooker = self.needs_ordered_window = False
@@ -126,6 +128,10 @@ class RemoteSeat(SeatActor):
     def _join(self, connection: Connection, wishes: Json) -> None:
         if why := wrong_version(wishes):
             self._refuse(connection, WRONG_VERSION, why[:120])
+            return
+        if wishes.get("ordered") and self._has_fixed_window:
+            why = "ordered windows would show what this table's fixed window hides"
+            self._refuse(connection, WRONG_WINDOW, why)
             return
         self._wishes = wishes
         self.is_onlooker = wishes.get("onlooker", False)

@@ -15,6 +15,8 @@ from table.web.settings import ServerSettings
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
 _SECONDS_FOR_A_BODY = 30
+_LAST = {"connection": "close"}
+"""Hypercorn hangs up after an unread body, so the client must not send another request."""
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
@@ -34,7 +36,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         most = self._limits.upload_bytes if scope["path"] == UPLOADS else self._limits.body_bytes
-        too_big = HTTPException(413, f"the body is over the limit of {most:,} bytes")
+        too_big = HTTPException(413, f"the body is over the limit of {most:,} bytes", _LAST)
         size, deadline = 0, trio.current_time() + _SECONDS_FOR_A_BODY
 
         async def receive_within_limits() -> Message:
@@ -56,7 +58,7 @@ class Guard:
         if scope["type"] == "websocket":
             await (send({"type": "websocket.close"}) if why else self._app(scope, receive, send))
         elif why or int(headers.get("content-length", 0)) > most:
-            refusal = JSONResponse({"detail": why or too_big.detail}, 403 if why else 413)
+            refusal = JSONResponse({"detail": why or too_big.detail}, 403 if why else 413, _LAST)
             await refusal(scope, receive, send_with_headers)
         else:
             await self._app(scope, receive_within_limits, send_with_headers)

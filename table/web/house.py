@@ -49,7 +49,8 @@ class House:
     async def match(self, match: str) -> Match:
         live = self.live.get(match)
         if live is None:
-            return await self.archive.match(match)
+            stored = await self.archive.match(match)
+            return _without(self.seeds_in_play(), stored)
         if is_offstage(live.run.settings):
             stored = await self.archive.match(match)
             if match in self.live:
@@ -58,7 +59,15 @@ class House:
 
     async def matches(self) -> list[Match]:
         live = list(reversed(self.live))
-        return [await self.match(each) for each in live] + await self.archive.matches(set(live))
+        playing = [await self.match(each) for each in live]
+        stored, secret = await self.archive.matches(set(live)), self.seeds_in_play()
+        return playing + [_without(secret, match) for match in stored]
+
+    def seeds_in_play(self, but: str = "") -> frozenset[str]:
+        """Any other run with one of these seeds would give away a live table's walls."""
+        return frozenset(
+            str(live.run.settings.seed) for id_, live in self.live.items() if id_ != but
+        )
 
     async def create(self, order: MatchOrder) -> Match:
         async with self._office:
@@ -101,6 +110,8 @@ class House:
             settings = fitted(places, order.settings(has_guests=has_guests(places)))
         except ValueError as error:
             raise RefusedError(422, one_line(error)) from None
+        if order.window == "fixed" and settings.window != "fixed":
+            raise RefusedError(422, "window: a slash: program needs ordered, so it cannot be fixed")
         self._check_room(places, settings)
         try:
             run = RunFile.create(self.archive.new_path(), settings, [p.stored() for p in places])
@@ -162,10 +173,15 @@ class House:
             setattr(live.match, name, value)
         self.archive.remember(live.path, live.match.model_copy(deep=True))
         del self.live[final.id]
+        live.match.seed = _without(self.seeds_in_play(), final).seed
         live.audience.match_changes()
         for outlet in live.outlets:
             outlet.close(NORMAL if final.status in OVER else RESTART, f"the match is {status}")
         live.ended.set()
+
+
+def _without(seeds: frozenset[str], match: Match) -> Match:
+    return match.model_copy(update={"seed": None}) if match.seed in seeds else match
 
 
 def _close_file(live: LiveMatch, status: Status) -> Match:

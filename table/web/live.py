@@ -37,7 +37,10 @@ class LiveMatch:
         self.is_cancelled = False
         self.guests = {
             at: RemoteSeat(
-                hints=hints_for, on_join=partial(self._joins, at), on_change=self._count_guests
+                hints=hints_for,
+                has_fixed_window=run.settings.window == "fixed",
+                on_join=partial(self._joins, at),
+                on_change=self._count_guests,
             )
             for at, place in enumerate(places)
             if place.kind in GUESTS

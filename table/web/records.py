@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from table.arena.backlog import backlog, fixtures_in_all
 from table.arena.exports import WRITERS
-from table.arena.report_audit import Audit
 from table.arena.runfile import RunFile
 from table.arena.saved import SavedHand
 from table.arena.schedule import fixture
 from table.problems import one_line
 from table.web.frames import replay_of, replays_of_upload
 from table.web.models import OVER, Hand, Hands
+from table.web.privacy import public_hand, public_report
 from table.web.refusal import RefusedError
 from table.web.summary import status_of
 
@@ -23,8 +24,17 @@ _Key = tuple[int, int]
 """A hand's game and number."""
 
 
-def hand_list(path: Path, limit: int, offset: int) -> Hands:
-    with _opened(path) as run:
+class Reading(NamedTuple):
+    """A run, and what decides how much of it is shown."""
+
+    path: Path
+    by_operator: bool = False
+    seeds_in_play: frozenset[str] = frozenset()
+    """Of the other live tables."""
+
+
+def hand_list(reading: Reading, limit: int, offset: int) -> Hands:
+    with _opened(reading) as run:
         shown, hands = _shown(run), []
         for game, number in shown[offset : offset + limit]:
             where = "WHERE (game, number) = (?, ?)"
@@ -35,8 +45,8 @@ def hand_list(path: Path, limit: int, offset: int) -> Hands:
         return Hands(hands=hands, total=len(shown))
 
 
-def replay(path: Path, game: int, number: int) -> bytes:
-    with _opened(path) as run:
+def replay(reading: Reading, game: int, number: int) -> bytes:
+    with _opened(reading) as run:
         is_open = _open_samples(run)
         rows = list(
             run.query("SELECT sample FROM hands WHERE (game, number) = (?, ?)", game, number)
@@ -45,24 +55,25 @@ def replay(path: Path, game: int, number: int) -> bytes:
             raise RefusedError(404, "this match has no such finished hand")
         if not is_open(rows[0][0]):
             raise RefusedError(403, "fair mode will play this hand's wall again")
-        return json.dumps(replay_of(_saved(run, (game, number)))).encode()
+        return json.dumps(replay_of(_saved(run, (game, number), reading))).encode()
 
 
-def export(path: Path, kind: str, most: int) -> bytes:
-    with _opened(path) as run:
+def export(reading: Reading, kind: str, most: int) -> bytes:
+    with _opened(reading) as run:
         shown, out = _shown(run), io.StringIO(newline="")
         _refuse_more(len(shown), most, "export")
-        WRITERS[kind]((_saved(run, key) for key in shown), out)
+        WRITERS[kind]((_saved(run, key, reading) for key in shown), out)
     # Without a byte order mark, Excel misreads Chinese.
     return out.getvalue().encode("utf-8-sig" if kind == "csv" else "utf-8")
 
 
-def report(path: Path, kind: str, adjust: bool, most: int) -> bytes:
-    with _opened(path) as run:
+def report(reading: Reading, kind: str, adjust: bool, most: int) -> bytes:
+    with _opened(reading) as run:
         if status_of(run) not in OVER:
             raise RefusedError(403, "a report shows tiles and the seed, so it waits for the end")
         _refuse_more(len(_shown(run)), most, "report")
-        return _report(path, adjust, path.stat().st_mtime_ns)[kind].encode()
+        path = reading.path
+        return _report(path, adjust, reading.by_operator, path.stat().st_mtime_ns)[kind].encode()
 
 
 def uploaded(data: bytes) -> bytes:
@@ -73,27 +84,22 @@ def uploaded(data: bytes) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def _report(path: Path, adjust: bool, _changed: int) -> dict[str, str]:
+def _report(path: Path, adjust: bool, by_operator: bool, _changed: int) -> dict[str, str]:
     from table.arena.report import report
     from table.arena.report_page import page
 
     made = report(path, adjust=adjust)
-    made = made._replace(runs=[_without_folders(audit) for audit in made.runs])
+    made = made._replace(runs=[audit._replace(path=path.name) for audit in made.runs])
+    made = made if by_operator else public_report(made)
     return {"html": page(made), "json": json.dumps(made.as_json())}
 
 
-def _without_folders(audit: Audit) -> Audit:
-    entrants = [
-        entrant | {"files": {Path(file).name: sha for file, sha in entrant["files"].items()}}
-        for entrant in audit.entrants
-    ]
-    return audit._replace(path=Path(audit.path or "").name, entrants=entrants)
-
-
 @contextmanager
-def _opened(path: Path) -> Iterator[RunFile]:
+def _opened(reading: Reading) -> Iterator[RunFile]:
     try:
-        with RunFile.open(path) as run:
+        with RunFile.open(reading.path) as run:
+            if str(run.settings.seed) in reading.seeds_in_play:
+                raise RefusedError(403, "a live table has the same seed, and so the same walls")
             yield run
     except (ValueError, OSError):
         # The cause may quote a path or a hidden tile.
@@ -116,11 +122,12 @@ def _shown(run: RunFile) -> list[_Key]:
     return [(game, number) for game, number, sample in rows if is_open(sample)]
 
 
-def _saved(run: RunFile, key: _Key) -> SavedHand:
+def _saved(run: RunFile, key: _Key, reading: Reading) -> SavedHand:
     game, number = key
     [(place, record, outcome, timeline)] = run.hands(number, game)
     names = tuple(run.players[player].name for player in place.players)
-    return SavedHand(number, record, outcome, game, place.sample, names, timeline)
+    hand = SavedHand(number, record, outcome, game, place.sample, names, timeline)
+    return hand if reading.by_operator else public_hand(hand)
 
 
 def _refuse_more(hands: int, most: int, command: str) -> None:

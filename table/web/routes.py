@@ -45,16 +45,28 @@ async def _house(connection: HTTPConnection) -> House:
 
 
 TheHouse = Annotated[House, Depends(_house)]
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_read_bearer = HTTPBearer(auto_error=False)
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_read_bearer)]
 _Limit = Annotated[int, Query(ge=0, le=1000)]
 _Count = Annotated[int, Query(ge=0, le=_MOST)]
 
 
+def _is_operator(house: House, bearer: HTTPAuthorizationCredentials | None) -> bool:
+    return bearer is not None and is_right(bearer.credentials, house.tokens.operator)
+
+
 async def _operator(house: TheHouse, bearer: _Bearer) -> None:
-    if not (bearer and is_right(bearer.credentials, house.tokens.operator)):
+    if not _is_operator(house, bearer):
         raise RefusedError(401, "this needs the operator's token, which the start-up link carries")
 
 
+async def _reading(match: str, house: TheHouse, request: Request) -> records.Reading:
+    # Not as a dependency, or OpenAPI would say that these routes need the token.
+    by_operator = _is_operator(house, await _read_bearer(request))
+    return records.Reading(house.archive.path(match), by_operator, house.seeds_in_play(but=match))
+
+
+_Run = Annotated[records.Reading, Depends(_reading)]
 _OPERATOR = [Depends(_operator)]
 router = APIRouter(responses={"4XX": {"model": Problem}})
 
@@ -111,41 +123,40 @@ async def get_seats(match: str, house: TheHouse, request: Request) -> MatchWithT
 
 
 @router.get("/api/matches/{match}/hands")
-async def list_hands(match: str, house: TheHouse, limit: _Limit = 100, offset: _Count = 0) -> Hands:
+async def list_hands(run: _Run, house: TheHouse, limit: _Limit = 100, offset: _Count = 0) -> Hands:
     """The finished hands, but for those whose wall will be played again."""
-    path = house.archive.path(match)
-    return await house.quick_errands.run(records.hand_list, path, limit, offset)
+    return await house.quick_errands.run(records.hand_list, run, limit, offset)
 
 
 @router.get("/api/matches/{match}/hands/{number}", response_model=dict[str, Any])
 async def get_hand(
-    match: str, number: Annotated[int, Path(ge=0, le=_MOST)], house: TheHouse, game: _Count = 0
+    run: _Run, number: Annotated[int, Path(ge=0, le=_MOST)], house: TheHouse, game: _Count = 0
 ) -> Response:
     """One hand with every tile, move and time. 403 while its wall is still to be played."""
-    path = house.archive.path(match)
-    replay = await house.quick_errands.run(records.replay, path, game, number)
+    replay = await house.quick_errands.run(records.replay, run, game, number)
     return Response(replay, media_type=_JSON)
 
 
 @router.get("/api/matches/{match}/export", response_class=Response)
 async def export_match(
-    match: str, house: TheHouse, format: Literal["jsonl", "csv", "olympiad"] = "jsonl"
+    run: _Run, house: TheHouse, format: Literal["jsonl", "csv", "olympiad"] = "jsonl"
 ) -> Response:
     """The hands that may be shown, as `tai16 export` writes them."""
-    path, most = house.archive.path(match), house.settings.limits.hands_to_read
+    most = house.settings.limits.hands_to_read
     media_type, suffix = _EXPORTS[format]
-    saving = {"content-disposition": f"attachment; filename*=UTF-8''{quote(match)}.{suffix}"}
-    data = await house.slow_errands.run(records.export, path, format, most)
+    name = f"{quote(run.path.stem)}.{suffix}"
+    saving = {"content-disposition": f"attachment; filename*=UTF-8''{name}"}
+    data = await house.slow_errands.run(records.export, run, format, most)
     return Response(data, media_type=media_type, headers=saving)
 
 
 @router.get("/api/matches/{match}/report", response_class=Response)
 async def report_match(
-    match: str, house: TheHouse, format: Literal["html", "json"] = "html", adjust: bool = True
+    run: _Run, house: TheHouse, format: Literal["html", "json"] = "html", adjust: bool = True
 ) -> Response:
-    """As `tai16 report` gives it. 403 until the match is over."""
-    path, most = house.archive.path(match), house.settings.limits.hands_to_read
-    data = await house.slow_errands.run(records.report, path, format, adjust, most)
+    """As `tai16 report` gives it, less the host and commands for a visitor. 403 until the end."""
+    most = house.settings.limits.hands_to_read
+    data = await house.slow_errands.run(records.report, run, format, adjust, most)
     media_type = _JSON if format == "json" else "text/html"
     return Response(data, 200, {"content-security-policy": _REPORT_POLICY}, media_type)
 

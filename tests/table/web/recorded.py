@@ -14,7 +14,7 @@ needs_published_log = pytest.mark.skipif(
 )
 
 
-def saved(game=RACE, players=("Ann", "Bo", "Cy", "Di"), **named):
+def saved(game=RACE, players=("dummy", "greedy", "efficient", "leftmost"), **named):
     game, timeline, record = play(game, **named)
     return SavedHand(1, record, outcome_of(game.result), players=players, timeline=timeline)
 

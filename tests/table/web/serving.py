@@ -9,14 +9,18 @@ from pathlib import Path
 
 import httpx
 
+ROOT = Path(__file__).parents[3]
+
 
 class Server:
     """`http` carries the operator's token and `public` does not. `link` opens the lobby."""
 
-    def __init__(self, folder, *flags):
+    def __init__(self, folder, *flags, module="table.cli", stderr=None):
         self.folder = Path(folder)
-        command = [sys.executable, "-m", "table.cli", "serve", "--port", "0", "--runs", folder]
-        self.process = subprocess.Popen([*command, *flags], stdout=subprocess.PIPE, text=True)
+        command = [sys.executable, "-m", module, "serve", "--port", "0", "--runs", folder]
+        self.process = subprocess.Popen(
+            [*command, *flags], stdout=subprocess.PIPE, stderr=stderr, text=True, cwd=ROOT
+        )
         with self.process.stdout as output:
             self.link = output.readline().strip()
         assert self.link, f"the server ended with status {self.process.wait()}"
@@ -41,6 +45,11 @@ class Server:
             time.sleep(0.02)
         return match
 
+    def cancel_all(self):
+        for match in self.public.get("/api/matches").json()["matches"]:
+            if match["status"] in ("waiting", "playing"):
+                self.http.delete(f"/api/matches/{match['id']}")
+
     def stop(self, how=signal.SIGTERM):
         """Returns the exit status."""
         self.http.close()
@@ -53,8 +62,8 @@ class Server:
 
 
 @contextmanager
-def serving(folder, *flags):
-    server = Server(folder, *flags)
+def serving(folder, *flags, **options):
+    server = Server(folder, *flags, **options)
     try:
         yield server
     finally:

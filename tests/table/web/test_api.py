@@ -27,6 +27,7 @@ def test_a_served_match_is_the_match_that_the_command_plays(server, finished, tm
     assert (finished["title"], finished["seed"], finished["fair"]) == ("<b>盃</b>", "11", True)
 
 
+@pytest.mark.slow
 def test_records_come_in_each_form(server, finished):
     base = f"/api/matches/{finished['id']}"
     listed = server.public.get(f"{base}/hands", params={"offset": 1, "limit": 2}).json()
@@ -45,6 +46,7 @@ def test_records_come_in_each_form(server, finished):
     assert finished in server.public.get("/api/matches").json()["matches"]
 
 
+@pytest.mark.slow
 def test_the_virtual_clock_is_played_aside(server, finished):
     match = server.create(BOTS, hands=4, seed=11, clock="virtual", think="fixed:2")
     assert server.wait(match["id"])["players"] == finished["players"]
@@ -124,7 +126,8 @@ def test_host_and_origin_must_be_the_servers_own(server):
 def test_a_body_has_a_limit_whether_or_not_it_states_its_length(server):
     most = server.public.get("/api/bots").json()["limits"]["body_bytes"]
     for body in b" " * (most + 1), iter([b" " * most, b" "]):
-        assert server.http.post("/api/matches", content=body).status_code == 413
+        refusal = server.http.post("/api/matches", content=body)
+        assert (refusal.status_code, "close" in refusal.headers["connection"]) == (413, True)
 
 
 def test_the_description_and_pages_need_no_token(server):
@@ -155,6 +158,7 @@ def test_resume_points_to_the_server(server):
         resume_run(server.folder / f"{match['id']}.db")
 
 
+@pytest.mark.slow
 def test_a_taken_port_is_one_line(server):
     port = server.url.rpartition(":")[2]
     command = [sys.executable, "-m", "table.cli", "serve", "--port", port]

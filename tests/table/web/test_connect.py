@@ -39,6 +39,7 @@ def faults(match):
     return sum(p["timeouts"] + p["illegal"] + p["crashes"] for p in match["players"])
 
 
+@pytest.mark.slow
 def test_every_kind_of_bot_scores_as_it_does_at_a_local_table(server, tai16, monkeypatch):
     bots = ["greedy", f"exec:{sys.executable} {LINES_BOT}", f"slash:{' '.join(TAI16)} speak greedy"]
     settings = {"hands": 2, "fair": False, "seed": 4, "rules": "olympiad", "ply": 20}
@@ -114,6 +115,7 @@ async def test_a_drop_in_mid_thought_costs_nothing(server):
     assert bot.asked == list(range(1, len(bot.asked) + 1))
 
 
+@pytest.mark.slow
 async def test_it_outlasts_a_restart_of_the_server_but_not_its_end(tmp_path):
     with ExitStack() as servers:
         first = servers.enter_context(serving(tmp_path))
@@ -155,8 +157,10 @@ async def test_it_outlasts_a_restart_of_the_server_but_not_its_end(tmp_path):
         ("{ws}/seats/0?token=t", "greedy", "HTTP status"),
         ("ws://127.0.0.1:{shut}/api/matches/m/seats/0?token=t", "greedy", "nothing answers"),
         ("{url}", "gredy", "not a kind of bot"),
-        ("{url}", "exec:false", "exited with status 1"),
-        ("{url}", "slash:sh -c 'echo /ready; cat'", '"rules": "olympiad"'),
+        pytest.param("{url}", "exec:false", "exited with status 1", marks=pytest.mark.slow),
+        pytest.param(
+            "{url}", "slash:sh -c 'echo /ready; cat'", '"rules": "olympiad"', marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_refusal_is_one_line_and_leaves_the_match_waiting(
@@ -170,6 +174,16 @@ def test_a_refusal_is_one_line_and_leaves_the_match_waiting(
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert complaint in err
     assert server.match(waiting["id"])["status"] == "waiting"
+
+
+@pytest.mark.slow
+def test_a_slash_bot_is_told_that_it_cannot_sit_at_a_fixed_table(server, tai16):
+    match = server.create(ONE_GUEST, rules="olympiad", window="fixed")
+    url = match["players"][0]["url"]
+    status, _, err = tai16("connect", url, "slash:sh -c 'echo /ready; cat'")
+    server.http.delete(f"/api/matches/{match['id']}")
+    assert (status, err.count("\n")) == (2, 1)
+    assert 'without "window": "fixed"' in err
 
 
 @pytest.fixture(scope="module")

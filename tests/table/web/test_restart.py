@@ -11,6 +11,8 @@ from table.arena.sources import read_hands
 from tests.table.web.listening import listen
 from tests.table.web.serving import serving
 
+pytestmark = pytest.mark.slow
+
 LINES_BOT = Path(__file__).parents[3] / "docs/examples/lines_bot.py"
 GUEST = ["remote", "greedy", "greedy", "greedy"]
 

@@ -1,8 +1,10 @@
 """All that a spectator and a seat receive, set against the hidden truth in the run file."""
 
 import json
+import platform
 import re
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -87,16 +89,18 @@ def test_an_unfinished_run_shows_no_wall_that_will_be_played(tmp_path, settings,
     path = tmp_path / "cut.db"
     run_match(["greedy"] * 4, seed=SEED, out=path, jobs=1, **settings)
     cut(path, kept)
-    assert {hand.number for hand in records.hand_list(path, 99, 0).hands} == shown
-    assert len(records.export(path, "jsonl", 99).splitlines()) == len(shown)
+    reading = records.Reading(path)
+    assert {hand.number for hand in records.hand_list(reading, 99, 0).hands} == shown
+    assert len(records.export(reading, "jsonl", 99).splitlines()) == len(shown)
     with RunFile.open(path) as run:
         stored = list(run.query("SELECT game, number FROM hands"))
     for game, number in stored:
         if number not in shown:
             with pytest.raises(RefusedError, match="wall again"):
-                records.replay(path, game, number)
+                records.replay(reading, game, number)
 
 
+@pytest.mark.slow
 def test_an_unfinished_run_in_the_folder_keeps_its_seed(server):
     path = server.folder / "半場.db"
     run_match(["greedy"] * 4, hands=8, seed=SEED + 1, out=path)
@@ -110,6 +114,43 @@ def test_an_unfinished_run_in_the_folder_keeps_its_seed(server):
     assert "半場" in listing
     assert str(SEED + 1) not in listing
     assert server.http.post("/api/matches/半場/resume").status_code == 409
+
+
+def test_a_run_keeps_back_the_walls_of_a_live_table_with_its_seed(server):
+    seed = SEED + 2
+    earlier = server.wait(server.create(["greedy"] * 4, hands=1, fair=False, seed=seed)["id"])
+    live, twin = (server.create(["remote", *["greedy"] * 3], seed=seed)["id"] for _ in range(2))
+    base, routes = f"/api/matches/{earlier['id']}", ("/hands", "/hands/1", "/export", "/report")
+    assert server.http.delete(f"/api/matches/{twin}").json()["seed"] is None
+    assert str(seed) not in server.public.get("/api/matches").text + server.public.get(base).text
+    assert [server.public.get(base + route).status_code for route in routes] == [403] * 4
+    assert server.public.get(f"/api/matches/{live}/hands").status_code == 200
+    server.http.delete(f"/api/matches/{live}")
+    assert server.match(earlier["id"])["seed"] == str(seed)
+    assert server.public.get(f"{base}/hands/1").status_code == 200
+
+
+@pytest.mark.slow
+def test_only_the_operator_reads_the_host_commands_and_causes_of_crashes(server, tmp_path):
+    script = tmp_path / "private.py"
+    script.write_text(
+        """input(); print('{"type": "ready"}', flush=True); input(); open(__file__ + "x")"""
+    )
+    bots = [f"mine=exec:{sys.executable} {script}", *["greedy"] * 3]
+    result = run_match(bots, hands=1, fair=False, jobs=1, out=server.folder / "private-run.db")
+    assert result.players[0].crashes
+    reports = "report?adjust=false", "report?adjust=false&format=json"
+    for route in *reports, "hands/1", "export":
+        public, own = (
+            client.get(f"/api/matches/private-run/{route}").raise_for_status().text
+            for client in (server.public, server.http)
+        )
+        assert "private.py" in own
+        assert "mine" in public
+        assert not re.search(f"private.py|{re.escape(sys.executable)}", public)
+    for client, names in (server.http, [platform.node()]), (server.public, [None]):
+        [run] = client.get(f"/api/matches/private-run/{reports[1]}").json()["runs"]
+        assert [sitting["host"].get("name") for sitting in run["sittings"]] == names
 
 
 def cut(path, kept):

@@ -33,6 +33,15 @@ async def test_a_client_past_a_limit_is_closed(server, match, texts, code):
     assert (await listen(watch_url(server, match), send=texts)).code == code
 
 
+async def test_a_fixed_table_refuses_a_seat_that_needs_ordered_windows(server):
+    match = server.create(["remote", "greedy", "greedy", "greedy"], window="fixed", ply=30)
+    url = match["players"][0]["url"]
+    assert (await listen(url, {"ordered": True}, until=is_a("hand_start"))).code == 4409
+    assert server.match(match["id"])["status"] == "waiting"
+    assert (await listen(url, {"onlooker": True}, until=is_a("table")))[-1]["window"] == "fixed"
+    server.http.delete(f"/api/matches/{match['id']}")
+
+
 async def test_a_dropped_seat_comes_back_to_its_request(server, match):
     url = match["players"][0]["url"]
     before = (await listen(url, {}, until=is_a("request")))[-1]
