@@ -7,15 +7,16 @@ import { concealedTiles, meld, points, WINDS } from "./pieces.js";
 import { CHAIRS } from "./state.js";
 import { tile } from "./tiles.js";
 
+// In the past tense, which also fits a player called "You".
 addWords({
   "result.drawn": ["Drawn hand", "荒局"],
-  "result.self": ["{name} wins, self-drawn", "{name} 自摸"],
-  "result.from": ["{name} wins from {payer}", "{name} 胡牌，{payer} 放槍"],
-  "result.robs": ["{name} robs the kong of {payer}", "{name} 搶 {payer} 的槓"],
-  "result.flowers": ["{name} wins with flowers", "{name} 花胡"],
+  "result.self": ["{name} won, self-drawn", "{name} 自摸"],
+  "result.from": ["{name} won from {payer}", "{name} 胡牌，{payer} 放槍"],
+  "result.robs": ["{name} robbed the kong of {payer}", "{name} 搶 {payer} 的槓"],
+  "result.flowers": ["{name} won with flowers", "{name} 花胡"],
   "result.tai": ["{tai} tai", "{tai} 台"],
   "result.base": ["No tai: the base alone", "無台，只算底"],
-  "result.dealer": ["{name} deals, and so pays {tai} tai more", "莊家 {name} 多付 {tai} 台"],
+  "result.dealer": ["{name} dealt, and so paid {tai} tai more", "莊家 {name} 多付 {tai} 台"],
 });
 
 function headline({ players }, win) {

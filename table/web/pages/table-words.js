@@ -53,7 +53,7 @@ addWords({
   "talk.title": ["Table talk", "牌桌聊天"],
   "talk.line": ["Say something", "說點什麼"],
   "talk.send": ["Say", "送出"],
-  "told.discard": ["{name} discards {tiles}", "{name} 打出{tiles}"],
+  "told.discard": ["{name} discarded {tiles}", "{name} 打出{tiles}"],
   "told.draw": ["You draw {tiles}", "你摸到{tiles}"],
-  "told.flower": ["{name} shows {tiles}", "{name} 補花：{tiles}"],
+  "told.flower": ["{name} showed {tiles}", "{name} 補花：{tiles}"],
 });

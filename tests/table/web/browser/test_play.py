@@ -5,13 +5,20 @@ import re
 
 import pytest
 
-BOTS = ["Mei=greedy", "Hao=greedy", "Lin=greedy"]
+BOTS = ["greedy"] * 3
 MY_TURN = "#hand.on-turn"
 MY_MOVE = "#hand.on-turn, #actions button, #next"
 PHONES = [{"width": 390, "height": 844}, {"width": 844, "height": 390}]
 
 
-def sit(page, server, name="Me", **settings):
+@pytest.fixture(autouse=True)
+def _clear_the_tables(server):
+    """A table that is left playing keeps back the hands of every other with its seed."""
+    yield
+    server.cancel_all()
+
+
+def sit(page, server, name="You", **settings):
     usual = {"hands": 2, "fair": False, "seed": 7, "ply": 60, "window": "all"}
     match = server.create([f"{name}=person", *BOTS], **usual | settings)
     page.goto(server.url + match["players"][0]["link"])
@@ -113,7 +120,7 @@ def test_a_dropped_connection_comes_back_and_a_timeout_is_told(page, server):
 
 
 def test_markup_in_names_and_talk_stays_text_in_both_languages(page, server):
-    name, line = "<i>Me<i>", "<img src=x><b>hi</b>"
+    name, line = "<i>You<i>", "<img src=x><b>hi</b>"
     sit(page, server, name=name, title="<u>title</u>")
     page.keyboard.press("t")
     page.keyboard.type(line)

@@ -15,7 +15,7 @@ PHONE = {"width": 390, "height": 844}
 @pytest.fixture(scope="module")
 def run(server):
     """The address of a stored match's replay, and its hands as the export gives them."""
-    seats = [f"{name}=greedy" for name in ("<i>Ann</i>", "Bo", "Cy", "Di")]
+    seats = ["<i>greedy</i>=greedy", *["greedy"] * 3]
     match = server.create(seats, hands=12, fair=False, seed=5)
     server.wait(match["id"])
     export = server.public.get(f"/api/matches/{match['id']}/export").text
@@ -44,7 +44,7 @@ def test_a_stored_hand_is_stepped_scrubbed_and_linked(page, new_page, run):
     expect(page.locator("#position")).to_have_text(f"1 / {total}")
     expect(page.locator(".river .tile")).to_have_count(1)
     dealer = hand["players"][hand["setup"]["dealer"]]
-    expect(page.locator("#moves [aria-current]")).to_contain_text(f"{dealer} discards")
+    expect(page.locator("#moves [aria-current]")).to_contain_text(f"{dealer} discarded")
 
     page.get_by_role("slider").fill("20")
     page.get_by_role("combobox", name="Seat").select_option("W")

@@ -1,0 +1,18 @@
+"""The `tai16` command, dealing a stacked wall: a match's seed is a place in `WALLS`."""
+
+from table.arena import batch
+from table.cli import main
+from tests.rules.stacking import stack
+
+ON_3S = "123m 456m 789m 123p 99s 45s"
+WALLS = {
+    "race": {"E": "5m", "S": "46m", "W": "55m", "N": "67m 123p 456p 789p 123s 99s"},
+    "kong": {"E": "5m", "W": "555m"},
+    "two winners": {"E": "3s", "S": ON_3S, "N": "456p 789p 234m 678m 11s 45s"},
+    "robbing": {"E": "3s", "S": ON_3S, "W": "333s C", "replacements": "B"},
+    "flowers": {"E": "C", "S": "f1 f2 f3 f4 f5 f6 f7", "draws": "f8"},
+}
+
+if __name__ == "__main__":
+    batch.deal = lambda rules, seed, sample: stack(rules, **list(WALLS.values())[seed])
+    main()
