@@ -20,7 +20,7 @@ def open_start_form(page, server, title):
 def test_a_match_is_started_listed_and_replayed(page, server, problems):
     form = open_start_form(page, server, TITLE)
     assert page.url == f"{server.url}/"
-    form.get_by_label("Name").first.fill("<b>Ann</b>")
+    form.get_by_label("Name").first.fill("<b>You</b>")
     form.get_by_label("Pace").select_option(label="Full speed")
     form.get_by_label("Seed").fill(str(2**100 + 1))
     form.get_by_label("How many").fill("3")
@@ -39,7 +39,7 @@ def test_a_match_is_started_listed_and_replayed(page, server, problems):
     assert match["seed"] == str(2**100 + 1)
     leader = max(match["players"], key=lambda player: player["score"])
     expect(card.locator("td").first).to_have_text(leader["name"])
-    expect(card).to_contain_text("<b>Ann</b>")
+    expect(card).to_contain_text("<b>You</b>")
     card.get_by_role("link", name="Replays").click()
     expect(page.locator("#hand option")).to_have_count(4)
 
@@ -87,14 +87,14 @@ def test_a_visitor_needs_the_token_to_reach_a_seat(page, server, problems):
 
     token.fill(server.link)
     token.press("Enter")
-    page.get_by_label("Your name").fill("阿美")
+    page.get_by_label("Your name").fill("我自己")
     sit.click()
     page.wait_for_url(re.compile("/table#match="))
     match_id = re.search("match=([^&]+)", page.url)[1]
     match = server.wait(match_id, lambda match: match["status"] == "playing", 15)
     assert [player["kind"] for player in match["players"]] == ["person", "bot", "bot", "bot"]
     assert [player["name"] for player in match["players"][1:]] == ["Bold", "Cautious", "Moody"]
-    expect(page.locator(".plate.bottom")).to_contain_text("阿美")
+    expect(page.locator(".plate.bottom")).to_contain_text("我自己")
     expect(page.locator("#hints-switch")).to_have_attribute("aria-pressed", "true")
     server.http.delete(f"/api/matches/{match_id}")
 
