@@ -116,6 +116,7 @@ def test_an_unfinished_run_in_the_folder_keeps_its_seed(server):
     assert server.http.post("/api/matches/半場/resume").status_code == 409
 
 
+@pytest.mark.slow
 def test_a_run_keeps_back_the_walls_of_a_live_table_with_its_seed(server):
     seed = SEED + 2
     earlier = server.wait(server.create(["greedy"] * 4, hands=1, fair=False, seed=seed)["id"])
