@@ -6,6 +6,7 @@ hands played. So a training that resumes there goes on exactly as if it had not 
 
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ from seats.learning.weights import Model
 # The weights that turn advantages into points. They do not affect which action is best.
 _CALIBRATION = ("worth", "worth_bias", "scale")
 _CALIBRATION_RATE = 2e-3
-_LEAST_SCALE = 0.01
+# Noise can drive the scale to 0, where the advantages learn nothing, or below.
+_LEAST_SCALE = 0.05
 # A fresh network has large differences to learn, such as that between a win and a pass.
 _FRESH_SCALE = 0.5
 # About twice the spread of a hand's points. A narrow Huber loss would learn their median.
@@ -63,10 +65,8 @@ class QLearning:
         weights = dict(learner.named_parameters())
         calibration = [weights.pop(name) for name in _CALIBRATION]
         self._policy_weights = list(weights.values())
-        self._optimiser = torch.optim.Adam(
-            [{"params": self._policy_weights}, {"params": calibration, "lr": _CALIBRATION_RATE}],
-            settings.learning_rate,
-        )
+        self._optimiser = torch.optim.Adam(self._policy_weights, settings.learning_rate)
+        self._optimiser.add_param_group({"params": calibration, "lr": _CALIBRATION_RATE})
 
     def play_round(self, most_hands: int) -> list[tuple[float, float]]:
         """Returns the Huber loss and the drift from the first policy, for each update."""
@@ -76,7 +76,7 @@ class QLearning:
         torch.manual_seed(seed)
         numbers = range(self.hands, self.hands + min(settings.tables, most_hands))
         for episode in self._tables.play(
-            derive_seed(self._seed, "training"), numbers, lambda *seen: self._explore(*seen, rng)
+            derive_seed(self._seed, "training"), numbers, partial(self._explore, rng=rng)
         ):
             self._remember(episode)
 
@@ -124,7 +124,6 @@ class QLearning:
         total.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(learner.parameters(), _LONGEST_GRADIENT)
         self._optimiser.step()
-        # Below 0 it would turn the order of the values against that of the advantages.
         learner.scale.data.clamp_(min=_LEAST_SCALE)
         self.updates += 1
         if self.updates % self._settings.target_every == 0:

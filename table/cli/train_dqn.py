@@ -61,14 +61,14 @@ def dqn(
     ] = 2000,
     rules: RuleSet = None,
     network: NetworkName = None,
-    learning_rate: Annotated[float | None, _setting("X", "Adam's step.", 0.002, "0.00005")] = None,
+    learning_rate: Annotated[float | None, _setting("X", "Adam's step.", 0.002, 0.0002)] = None,
     discount: Annotated[float | None, _setting("X", "For each decision.", 0.9, 1)] = None,
     steps: Annotated[int | None, _setting("N", "Decisions that a return spans.", 1, 4)] = None,
     shaping: Annotated[
         float | None, _setting("POINTS", "The potential of a step of shanten.", 1000, 0)
     ] = None,
     anchor: Annotated[
-        float | None, _setting("X", "Penalty on the drift from the first policy.", 0, 0.3)
+        float | None, _setting("X", "Penalty on the drift from the first policy.", 0, 0.05)
     ] = None,
     epsilon: Annotated[float | None, _setting("X", "Share of random moves.", 0.1, 0)] = None,
     temperature: Annotated[

@@ -1,0 +1,145 @@
+"""``tai16 train dqn`` learns, repeats, resumes and refuses bad input."""
+
+import csv
+import json
+import signal
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from seats.learning.weights import load
+from table.cli import main
+
+TINY = "--tables 2 --batch 32 --reuse 1 --buffer 150 --target-every 2 --evaluate-hands 2"
+
+
+def needs_torch(test):
+    absent = pytest.mark.skipif(find_spec("torch") is None, reason="PyTorch is not installed")
+    return pytest.mark.torch(absent(test))
+
+
+@pytest.fixture
+def tai16(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["tai16", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def train(tai16, monkeypatch):
+    """A tiny training with no plot, which takes longer to draw than the rest to run."""
+    monkeypatch.setattr("seats.learning.curve.write_curve", lambda *_: None)
+
+    def run(name, flags):
+        status, _, err = tai16(f"train dqn --out {name}.safetensors --device cpu {TINY} {flags}")
+        return status, err
+
+    return run
+
+
+def differing(one, other):
+    first, second = (load(Path(f"{name}.safetensors")).weights for name in (one, other))
+    return {name for name in first if not np.array_equal(first[name], second[name])}
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--against gredy", "--against: 'gredy' is not a kind of bot"),
+        ("--against exec:bot", "is not a built-in bot"),
+        ("--against greedy --against dummy", "or three times, not 2"),
+        ("--from absent.safetensors", "absent.safetensors: No such file"),
+        ("--rules japan", "japan is neither a file nor a preset"),
+        ("--network deep", "--network: 'deep' is not one of"),
+        ("--discount 1.5", "--discount: "),
+        ("--learning-rate nan", "--learning-rate: "),
+        ("--buffer 1000000000", "--buffer: "),
+        ("--hands 0", "--hands"),
+        ("--resume", "there is no checkpoint"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(tai16, tmp_path, flags, cause):
+    status, out, err = tai16(f"train dqn --out q.safetensors {flags}")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_it_never_overwrites(tai16):
+    Path("q.safetensors").write_text("mine")
+    status, _, err = tai16("train dqn --out q.safetensors")
+    assert (status, Path("q.safetensors").read_text()) == (2, "mine")
+    assert "already exists" in err
+
+
+@needs_torch
+def test_a_seed_repeats_even_across_ctrl_c(train, monkeypatch):
+    from seats.learning.dqn import QLearning
+
+    flags = "--network dense --hands 8 --evaluate-every 8 --seed"
+    assert train("whole", f"{flags} 1")[0] == train("other", f"{flags} 2")[0] == 0
+    play_round = QLearning.play_round
+
+    def interrupted(self, most):
+        if self.hands == 2:
+            signal.raise_signal(signal.SIGINT)
+        return play_round(self, most)
+
+    monkeypatch.setattr(QLearning, "play_round", interrupted)
+    status, err = train("halves", f"{flags} 1")
+    assert status == 130
+    assert "stopped after 4 hands" in err
+    assert differing("whole", "halves")
+
+    status, err = train("halves", f"{flags} 2 --resume")
+    assert status == 2
+    assert "--seed 1, and cannot resume with 2" in err
+    assert train("halves", f"{flags} 1 --resume")[0] == 0
+    assert not differing("whole", "halves")
+    assert differing("whole", "other")
+
+
+@needs_torch
+def test_from_a_model_the_policy_is_held_at_first_and_then_anchored(train, tai16):
+    train("first", "--hands 2")
+    flags = "--from first.safetensors --against greedy --evaluate-every 99 --learning-rate 0.003"
+    train("held", f"{flags} --hands 8 --warm-up 8")
+    assert {"worth"} <= differing("first", "held") <= {"worth", "worth_bias", "scale"}
+
+    drifts = []
+    for anchor in (0.000001, 100):
+        more = f"{TINY} {flags} --hands 40 --warm-up 0 --anchor {anchor} --json"
+        _, out, _ = tai16(f"train dqn --out {anchor}.safetensors {more}")
+        drifts.append(json.loads(out)["curve"][-1]["drift"])
+    assert 0 < drifts[1] < drifts[0] / 3
+
+
+@needs_torch
+def test_a_short_training_from_scratch_learns_to_win(tai16):
+    status, _, _ = tai16(
+        "train dqn --out q.safetensors --rules olympiad --hands 160 --tables 8 --reuse 1"
+        " --warm-up 32 --evaluate-every 160 --evaluate-hands 64 --seed 1"
+    )
+    assert status == 0
+    with Path("q.curve.csv").open() as file:
+        before, after = csv.DictReader(file)
+    assert float(after["shanten"]) < float(before["shanten"]) - 1
+    assert Path("q.curve.png").read_bytes().startswith(b"\x89PNG")
+
+    bots = "net:weights=q.safetensors dummy dummy dummy"
+    _, out, _ = tai16(
+        f"match {bots} --rules olympiad --hands 40 --no-fair --seed 7 --jobs 1 --json"
+    )
+    net = json.loads(out)["players"][0]
+    # Random play wins fewer than one hand in a hundred.
+    assert net["wins"] >= 8
+    assert net["illegal"] == 0
