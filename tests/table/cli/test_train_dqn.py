@@ -126,8 +126,8 @@ def test_from_a_model_the_policy_is_held_at_first_and_then_anchored(train, tai16
 @needs_torch
 def test_a_short_training_from_scratch_learns_to_win(tai16):
     status, _, _ = tai16(
-        "train dqn --out q.safetensors --rules olympiad --hands 160 --tables 8 --reuse 1"
-        " --warm-up 32 --evaluate-every 160 --evaluate-hands 64 --seed 1"
+        "train dqn --out q.safetensors --rules olympiad --hands 120 --tables 8 --reuse 1"
+        " --warm-up 32 --evaluate-every 120 --evaluate-hands 64 --seed 1"
     )
     assert status == 0
     with Path("q.curve.csv").open() as file:
