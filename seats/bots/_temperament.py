@@ -27,6 +27,8 @@ _RUNS_THROUGH = [
     for tile in TILES
 ]
 _MOST_WAYS = 60
+# What is left of a kind's danger once the table has let it go by.
+_THROWN, _JUST_THROWN = 0.5, 0.1
 
 
 class Temperament:
@@ -66,15 +68,17 @@ def _of_the_cautious(view: View, actions: Sequence[Action]) -> list[float]:
     unseen = view.unseen()
     melds = max(len(own) for seat, own in enumerate(view.melds) if seat != view.seat)
     threat = min(1.0, len(view.discards[view.seat]) / 12 + melds / 6)
-    risks = {a: _danger(a.tile, view, unseen) for a in actions if a.kind == "discard"}
+    let_by = {tile: _THROWN for discards in view.discards for tile in discards}
+    let_by |= {tile: _JUST_THROWN for discards in view.discards for tile in discards[-2:]}
+    risks = {
+        action: _ways_to_wait(action.tile, unseen) / _MOST_WAYS * let_by.get(action.tile, 1)
+        for action in actions
+        if action.kind == "discard"
+    }
     least = min(risks.values(), default=0)
     return [_DANGER * threat * (risks.get(action, least) - least) for action in actions]
 
 
-def _danger(tile: Tile, view: View, unseen: Sequence[int]) -> float:
-    """From 0 to 1: the ways to be waiting on it, and less if the table has let it go by."""
-    runs = sum(unseen[one] * unseen[other] for one, other in _RUNS_THROUGH[tile])
-    ways = runs + unseen[tile] * (unseen[tile] + 1)
-    if any(tile in discards[-2:] for discards in view.discards):
-        return 0.1 * ways / _MOST_WAYS
-    return (0.5 if any(tile in discards for discards in view.discards) else 1) * ways / _MOST_WAYS
+def _ways_to_wait(tile: Tile, unseen: Sequence[int]) -> int:
+    runs = sum([unseen[one] * unseen[other] for one, other in _RUNS_THROUGH[tile]])
+    return runs + unseen[tile] * (unseen[tile] + 1)
