@@ -116,7 +116,7 @@ class Imitation:
         part = (self.done + 0.5) / self.steps
         self._optimizer.param_groups[0]["lr"] = self._settings.rate * min(part / _WARM_UP, 1 - part)
         self._optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(self.learner.parameters(), 1)
         self._optimizer.step()
         self._losses.append(on_moves.item())
