@@ -30,7 +30,7 @@ _CHIS_ON = tuple(
     for tile in TILES
 )
 # Plain numbers, which unpack and index faster than an action's tiles.
-_CHI_PARTNERS = [[(chi, *map(int, chi.tiles)) for chi in chis] for chis in _CHIS_ON]
+_CHI_PARTNERS = [[(chi, int(chi.tile), int(chi.tiles[1])) for chi in chis] for chis in _CHIS_ON]
 
 
 def barred_after(claim: Action, tile: Tile, rules: Rules) -> tuple[Tile, ...]:
