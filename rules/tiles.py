@@ -74,6 +74,9 @@ DRAGONS = TILES[31:]
 FLOWERS = ALL_TILES[KINDS:]
 SEASONS, PLANTS = FLOWERS[:4], FLOWERS[4:]
 
+PLACE_IN_SUIT = tuple(5 if t.is_honour else min(t.rank - 1, RANKS - t.rank) for t in TILES)
+"""0 for a 1 or a 9, 1 for a 2 or an 8, and so on to 4 for a 5; 5 for an honour."""
+
 
 def starts_run(tile: Tile) -> bool:
     return tile.suit < 3 and tile.rank <= RANKS - 2

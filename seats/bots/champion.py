@@ -11,7 +11,7 @@ from seats.search.deepening import Deepening
 from seats.search.model import HONOURS, MELDED, SUIT_BITS, keep_only, model_hand
 from seats.search.searcher import Searcher
 from seats.search.shapes import FIRST_HONOUR, TABLES, change, shanten, useful_kinds
-from seats.search.stakes import base_prices, odds_in_points
+from seats.search.stakes import base_prices, odds_in_points, tai_in_points
 from seats.search.tai import winning_tai
 
 _CLOSE = 0.22
@@ -34,12 +34,11 @@ class Champion(Searcher):
     def weigh(self, view: View, budget: Budget) -> dict[Action, float]:
         odds, lines = odds_in_points(view), lines_of(view)
         lines += _for_one_suit(lines)
-        close = _CLOSE * (view.rules.base / 4 + view.rules.per_tai / 2)
-        worths = self._search.weigh(odds, lines, budget, close)
-        if view.legal[0] is not WIN:
-            return ranked(view, zip(lines, worths, strict=True))
-        win = _gain(view, odds)
+        worths = self._search.weigh(odds, lines, budget, _CLOSE * tai_in_points(view.rules))
+        win = _gain(view, odds) if view.legal[0] is WIN else 0.0
         values = ranked(view, zip(lines, worths, strict=True), win)
+        if WIN not in values:
+            return values
         # A cheap win on a discard can be worth less than the chance of drawing it, as all then pay.
         # Before its first discard a seat's win is 人胡, which no later one can match.
         may_wait = view.offer and view.discards[view.seat] and not view.rules.missed_win_bars

@@ -16,7 +16,7 @@ _WIN = 3.0
 class Shapes(Searcher):
     """Keeps the least shanten and the most kinds that combine, and likes a costly hand if near."""
 
-    RATE = 250_000
+    RATE = 125_000
     UNIT = "steps ahead of ready"
 
     def weigh(self, view: View, budget: Budget) -> dict[Action, float]:

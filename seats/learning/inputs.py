@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rules.tiles import COPIES, DRAGONS, KINDS, RANKS, TILES, WINDS
+from rules.tiles import COPIES, DRAGONS, KINDS, PLACE_IN_SUIT, TILES, WINDS
 from seats.learning.encoder import OWN_FACTS, OWN_PLANES, PLANES, SEAT_FACTS, SEAT_PLANES, Array
 from seats.learning.outlook import outlooks
 
 _OWN = len(OWN_PLANES)
-# 1 and 9, 2 and 8, and so on to 5, and then honours.
-_PLACE = np.eye(6)[[5 if t.is_honour else min(t.rank - 1, RANKS - t.rank) for t in TILES]]
+_PLACE = np.eye(6)[list(PLACE_IN_SUIT)]
 _IS_DRAGON = np.array([tile in DRAGONS for tile in TILES])
 _WIND = np.array([tile - WINDS[0] if tile in WINDS else -1 for tile in TILES])
 _FADING = (0.7 ** np.arange(256)).astype(np.float32)

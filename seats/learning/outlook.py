@@ -33,7 +33,7 @@ def outlooks(
     hand -= 2 * offer * (kind == _PONG)[:, None]
     # After a claim or a self-drawn win there is a tile too many, and the best discard counts.
     if (over := np.flatnonzero(hand.sum(1) % 3 == 2)).size:
-        barred = offer[over] * bars_swaps[owner[over], None]
+        barred = (offer[over] | _ends_run(named[over] > 0)) * bars_swaps[owner[over], None]
         hand[over] = _after_best_discard(hand[over], barred, unseen[over])
     away, useful = _shanten_and_useful(hand)
     copies = useful * unseen

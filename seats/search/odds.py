@@ -7,7 +7,7 @@ is a draw alone, so a seat that has just discarded stands before round 1.
 import numpy as np
 
 from rules import View
-from rules.tiles import COPIES, KINDS, TILES
+from rules.tiles import COPIES, KINDS, PLACE_IN_SUIT
 from seats.search.compiled import Array, Record, record
 
 ROUNDS = 16
@@ -61,7 +61,6 @@ ODDS = np.dtype(
 _HASTE = 1.2
 _ROUND = np.arange(ROUNDS)
 _HELD = np.arange(COPIES + 1)
-_PLACE = np.array([-1 if t.is_honour else min(t.rank - 1, 9 - t.rank) for t in TILES])
 # How much likelier than its share of the unseen tiles a kind is to be a seat's nth discard:
 # terminals, 2 and 8, and so on to 5, and then honours.
 _NTH = (1, 3, 5, 9)
@@ -72,7 +71,7 @@ _HABITS = np.array(
         [1.75, 1.0, 0.6, 0.45, 0.45, 1.9],
         [1.4, 1.05, 0.85, 0.7, 0.7, 1.5],
     ]
-)[:, _PLACE]
+)[:, PLACE_IN_SUIT]
 _HABIT_AT = np.array([np.interp(range(64), _NTH, kind) for kind in _HABITS.T])
 
 

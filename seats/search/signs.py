@@ -4,7 +4,7 @@ import numpy as np
 
 from rules import View
 from rules.chairs import FOLLOWERS
-from rules.tiles import COPIES, KINDS, RANKS, TILES
+from rules.tiles import COPIES, KINDS, PLACE_IN_SUIT, RANKS, TILES
 from seats.search.compiled import Array
 
 (
@@ -16,10 +16,7 @@ _OWN_PLANES = _MELDED + 1
 _REACH = 3
 _SUIT = np.array([tile.suit for tile in TILES])
 _IN_SUIT = (_SUIT[:, None] == _SUIT).astype(np.float32)
-# 1 and 9, 2 and 8, and so on to 5, and then honours.
-_PLACE = np.eye(6, dtype=np.float32)[
-    [5 if tile.is_honour else min(tile.rank - 1, RANKS - tile.rank) for tile in TILES]
-]
+_PLACE = np.eye(6, dtype=np.float32)[list(PLACE_IN_SUIT)]
 _AROUND = np.array(
     [
         [

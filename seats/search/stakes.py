@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rules import View
+from rules import Rules, View
 from rules.chairs import FOLLOWERS
 from rules.scoring.payments import dealer_tai
 from rules.tiles import KINDS
@@ -45,9 +45,14 @@ def odds_in_points(view: View) -> Record:
     odds.lasts = (1 - at_their_turn * (_DRAWS_A_WIN + 2 * _IS_GIVEN_A_WIN)).prod(0)
     draws_first = at_their_turn * _DRAWS_A_WIN * (1 + odds.lasts) / 2
     odds.toll = (prices + rules.per_tai * _TAI_FOR_DRAWING) @ draws_first
-    _set_dangers(odds, others, prices, wall, rules.base / 4 + rules.per_tai / 2)
+    _set_dangers(odds, others, prices, wall, tai_in_points(rules))
     _set_folding(odds, view)
     return odds
+
+
+def tai_in_points(rules: Rules) -> float:
+    """The unit of the costs that are tuned in tai. It counts the base in, so any stakes fit."""
+    return rules.base / 4 + rules.per_tai / 2
 
 
 def base_prices(view: View) -> Array:

@@ -76,9 +76,22 @@ def start_torch(device: str | None, threads: int) -> torch.device:
 
     threadpool_limits(1, "blas")
     torch.set_num_threads(threads)
-    # Arithmetic on the tiniest numbers, which unused weights decay to, is very slow.
-    torch.set_flush_denormal(True)
     return best_device(device and device.strip().lower())
+
+
+@contextmanager
+def flushed_denormals() -> Iterator[None]:
+    """Arithmetic on the tiniest numbers, which unused weights decay to, is very slow.
+
+    The switch is the processor's, so it changes Python's own floats until it is put back.
+    """
+    import torch
+
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 @contextmanager

@@ -31,6 +31,7 @@ from table.cli.train_flags import (
     Threads,
     TrainingSeed,
     deferred_interrupt,
+    flushed_denormals,
     network_of,
     outputs_of,
     start_torch,
@@ -148,7 +149,7 @@ def _train(run: Imitation, outputs: Outputs, identity: dict[str, object]) -> Non
             write_curve(run.curve, CURVE_PANELS, outputs.curve, outputs.plot)
         return time.monotonic()
 
-    with deferred_interrupt() as interrupted, progress_bar("steps") as show:
+    with flushed_denormals(), deferred_interrupt() as interrupted, progress_bar("steps") as show:
         kept = keep()
         while run.done < run.steps and not interrupted():
             run.step()

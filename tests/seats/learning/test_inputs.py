@@ -54,10 +54,7 @@ def test_hands_and_unseen_tiles(rules):
 
 
 @pytest.mark.parametrize("kind", ["discard", "kong", "chi", "pong", "pass"])
-def test_shanten_and_useful_tiles_after_each_choice(rules, kind, request):
-    if (rules, kind) == ("taiwan", "chi"):
-        why = "the outlook lets a chi be followed by the barred tile at the run's other end"
-        request.applymarker(pytest.mark.xfail(reason=why, strict=True))
+def test_shanten_and_useful_tiles_after_each_choice(rules, kind):
     views, inputs = batch(rules)
     wrong = []
     for owner, number, outlook, useful in zip(
