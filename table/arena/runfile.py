@@ -18,7 +18,8 @@ from table.settings import WindowPolicy
 FORMAT_VERSION = 1
 SQLITE_HEADER = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"ta16")
-_FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+# A writer mostly appends, and a server has hundreds: SQLite's own cache of 2 MB each would add up.
+_FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -128;"
 
 
 class RunFileError(ValueError):
