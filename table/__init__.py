@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from table.arena.entrants import Entrant
     from table.arena.match import play_match, run_match
+    from table.arena.records.runfile import RunFile
     from table.arena.resume import resume_run
-    from table.arena.runfile import RunFile
     from table.arena.settings import MatchSettings
     from table.arena.standings import MatchResult
-    from table.arena.tournament import run_tournament
+    from table.arena.tournaments.tournament import run_tournament
     from table.lab.outcome import RaceOutcome
     from table.lab.race import Race
 
@@ -37,11 +37,11 @@ _HOMES = {
     "MatchSettings": "arena.settings",
     "Race": "lab.race",
     "RaceOutcome": "lab.outcome",
-    "RunFile": "arena.runfile",
+    "RunFile": "arena.records.runfile",
     "play_match": "arena.match",
     "resume_run": "arena.resume",
     "run_match": "arena.match",
-    "run_tournament": "arena.tournament",
+    "run_tournament": "arena.tournaments.tournament",
 }
 
 

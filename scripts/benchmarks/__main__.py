@@ -14,6 +14,7 @@ COMPARISONS = (
     "environment",
     "shanten",
     "timed",
+    "startup",
     "greedy",
     "virtual",
     "programs",

@@ -14,7 +14,7 @@ _HANDS = 100
 
 def compare(quick: bool) -> Iterator[Row]:
     rounds = in_turns(_ours, _riichienv, quick)
-    yield Row("Headless play / riichienv", "decisions/s", rounds, Target("at least", 1))
+    yield Row("Headless play / riichienv", "decisions/s", rounds, Target("at least", 1.5))
 
 
 def _ours(seed: int) -> float:

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from scripts.benchmarks.report import Row, Target
-from table import RunFile, run_match
+from table import run_match
 from table.arena.luck.estimate import luck
+from table.arena.records.runfile import RunFile
 from table.arena.statistics.adjustment import luck_weights
 from table.intervals import Array, Mean, ratio
 

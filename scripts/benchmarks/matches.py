@@ -5,7 +5,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from scripts.benchmarks.turns import Stopwatch
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 
 
 class Played(NamedTuple):

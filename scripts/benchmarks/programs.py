@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from scripts.benchmarks.report import Row, Target
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 from table.timeline import Timeline
 
 _BOT = Path(__file__).with_name("plain_bot.py")

@@ -15,7 +15,7 @@ _HANDS = 30_000
 
 def compare(quick: bool) -> Iterator[Row]:
     rounds = in_turns(_ours, _xiangting, quick)
-    yield Row("Shanten / xiangting", "calls/s", rounds, Target("at least", 1))
+    yield Row("Shanten / xiangting", "calls/s", rounds, Target("at least", 2))
     rounds = in_turns(_ours_from_tiles, _xiangting, quick)
     yield Row("Shanten with building the `Hand` / xiangting", "calls/s", rounds)
 

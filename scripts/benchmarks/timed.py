@@ -14,7 +14,7 @@ _REQUESTS = 6_000
 
 def compare(quick: bool) -> Iterator[Row]:
     rounds = in_turns(_ours, _bare_trio, quick)
-    yield Row("Timed table / bare trio", "µs a decision", rounds, Target("at most", 2.5))
+    yield Row("Timed table / bare trio", "µs a decision", rounds, Target("at most", 2))
 
 
 def _ours(seed: int) -> float:

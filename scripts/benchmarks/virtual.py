@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 from scripts.benchmarks.report import Row, Target
 from scripts.benchmarks.turns import Stopwatch
 from seats.stamps import SECOND
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 
 
 def compare(quick: bool) -> Iterator[Row]:

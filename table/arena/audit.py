@@ -12,8 +12,8 @@ from typing import Any
 
 from seats.links.python_bots import is_file, split_target
 from table.arena.entrants import Entrant, command_of
-from table.arena.runfile import Player
-from table.arena.seating import cores
+from table.arena.records.runfile import Player
+from table.arena.venues.seating import cores
 
 
 def player_of(entrant: Entrant) -> Player:

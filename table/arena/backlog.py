@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules import FullGame
 from rules.chairs import SEATS
-from table.arena.runfile import RunFile
+from table.arena.records.runfile import RunFile
 from table.arena.schedule import fixture, has_ended, seat_full_game
 
 

@@ -9,12 +9,12 @@ import trio
 
 from table.arena.audit import host, player_of
 from table.arena.entrants import DEFAULT_BOTS, Bots, enter
-from table.arena.paces import paces
-from table.arena.runfile import RunFile
+from table.arena.records.runfile import RunFile
 from table.arena.runner import Progress, Venue, play_missing
-from table.arena.seating import fit_table
 from table.arena.settings import MatchSettings
 from table.arena.standings import MatchResult
+from table.arena.venues.paces import paces
+from table.arena.venues.seating import fit_table
 from table.loops import run_blocking
 
 

@@ -9,11 +9,11 @@ from os import PathLike
 from table.arena.audit import files_now, host, seed_hash
 from table.arena.backlog import fixtures_in_all, fixtures_left
 from table.arena.entrants import Bots, Entrant, enter
-from table.arena.runfile import RunFile, RunFileError
+from table.arena.records.runfile import RunFile, RunFileError
 from table.arena.runner import Announce, Progress, Venue, is_finished, play_missing, sequential_test
-from table.arena.seating import launch_command
 from table.arena.settings import MatchSettings
 from table.arena.standings import MatchResult, standings
+from table.arena.venues.seating import launch_command
 from table.loops import run_blocking
 from table.problems import one_line
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seats.links.program_seat import StartError
-from table.arena import rulings
 from table.arena.backlog import backlog, fixtures_in_all, fixtures_left, fixtures_of
-from table.arena.batch import Batch, play_batch
 from table.arena.entrants import Entrant
-from table.arena.runfile import Ruling, RunFile
-from table.arena.seating import Folders, compile_searches, cores, cores_needed
+from table.arena.records.runfile import Ruling, RunFile
+from table.arena.records.stored import HandRows
 from table.arena.settings import MatchSettings
 from table.arena.sprt import Sprt
 from table.arena.standings import MatchResult, standings
-from table.arena.stored import HandRows
+from table.arena.tournaments import rulings
+from table.arena.venues.batch import Batch, play_batch
+from table.arena.venues.seating import Folders, compile_searches, cores, cores_needed
 from table.loops import on_virtual_clock
 
 Progress = Callable[[int, int], None]
@@ -117,11 +117,11 @@ class _Runner:
 
     async def _play_batch(self, batch: Batch) -> None:
         if self._venue.cluster is not None:
-            from table.arena.cluster import play_on_cluster
+            from table.arena.venues.cluster import play_on_cluster
 
             await play_on_cluster([batch], self._deliver, self._venue.cluster)
         elif (jobs := min(self._venue.jobs or _jobs_that_pay(batch), len(batch.numbers))) > 1:
-            from table.arena.workers import play_in_workers
+            from table.arena.venues.workers import play_in_workers
 
             compile_searches(batch.entrants)
             shares = [

@@ -11,12 +11,12 @@ from pydantic import Field, model_validator
 from rules import Game
 from rules.scoring.payments import price
 from seats.spec import BotSpec
+from table.arena.records.stored import from_row
 from table.arena.schedule import fixture, has_ended, seat_full_game
-from table.arena.stored import from_row
 from table.settings import Settings
 
 if TYPE_CHECKING:
-    from table.arena.runfile import RunFile
+    from table.arena.records.runfile import RunFile
 
 FEWEST_SAMPLES = 30
 _SURPRISE_TAI = 5

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from table.arena.runfile import RunFile
+from table.arena.records.runfile import RunFile
 from table.arena.schedule import ENDLESS_STREAK
 from table.arena.sprt import Sprt, SprtResult
 

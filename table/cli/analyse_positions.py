@@ -33,7 +33,7 @@ def recorded(
     file: Path, hand: int, game: int | None, seat: Seat | None, number: int | None
 ) -> tuple[str, Decision]:
     """A move and its title. With no `number`, list the moves and take the last discard."""
-    from table.arena.sources import read_hands
+    from table.arena.records.sources import read_hands
 
     try:
         saved = next(read_hands(file, hand, game))

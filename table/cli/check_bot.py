@@ -12,7 +12,7 @@ from table.cli.output import FAILED_CHECK, INTERRUPTED, JsonFlag, fail, print_js
 from table.problems import printable
 
 if TYPE_CHECKING:
-    from table.arena.bot_check import Checklist, Step
+    from table.lab.bot_check import Checklist, Step
 
 _LINES_OF_EXCHANGE = 8
 _LINES_OF_STDERR = 20
@@ -34,8 +34,8 @@ def check_bot(
     as_json: JsonFlag = False,
 ) -> None:
     """Take a bot through every kind of request."""
-    from table.arena import bot_check
     from table.arena.settings import MatchSettings
+    from table.lab import bot_check
 
     settings = flags.settings_from_flags(MatchSettings, rules=rules, ply=ply, startup=startup)
     (entrant,) = entrants_from([bot], settings_of_bot)

@@ -50,7 +50,7 @@ def connect(
     import trio
 
     from table.arena.entrants import check_entrant
-    from table.arena.seating import seat_actors
+    from table.arena.venues.seating import seat_actors
     from table.settings import TableSettings
     from table.web.client import TOKEN_VARIABLE, Client, LostError, seat_url
 

@@ -24,8 +24,8 @@ def export(
 ) -> None:
     """Write a run's hands as JSON Lines, CSV or Olympiad logs."""
     from rules import RecordError
-    from table.arena.exports import WRITERS
-    from table.arena.sources import read_hands
+    from table.arena.records.exports import WRITERS
+    from table.arena.records.sources import read_hands
 
     kind = kind.lower()
     if kind not in WRITERS:

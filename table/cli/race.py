@@ -122,7 +122,7 @@ def _write_recorded(
     source: Path, hand: int, game: int | None, number: int | None, out: Path | None
 ) -> None:
     from rules import RecordError
-    from table.arena.sources import read_hands, settings_of
+    from table.arena.records.sources import read_hands, settings_of
     from table.lab.recorded import race_from, windows_of
 
     try:

@@ -13,7 +13,7 @@ from table.problems import printable
 
 if TYPE_CHECKING:
     from rules import Result
-    from table.arena.saved import SavedHand
+    from table.arena.records.saved import SavedHand
 
 OneHand = Annotated[
     int | None,
@@ -38,7 +38,7 @@ def replay(
     """Check recorded hands against the rules, and tell them."""
     from rules import RecordError, Seat
     from rules.notation.story import tell
-    from table.arena.sources import read_hands
+    from table.arena.records.sources import read_hands
 
     viewer = None if seat is None else Seat(seat)
     try:

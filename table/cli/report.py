@@ -22,7 +22,7 @@ from table.cli.output import (
 from table.problems import printable
 
 if TYPE_CHECKING:
-    from table.arena.report import Report
+    from table.arena.reports.report import Report
     from table.intervals import Mean
 
 Adjust = Annotated[bool, typer.Option(help="Also give the scores without the luck.")]
@@ -44,9 +44,9 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Print the standings of one run or several, and write them as a page."""
-    from table.arena.report_page import MARK, page
-    from table.arena.report_text import CSV_MARK, write_csv
-    from table.arena.runfile import RunFile
+    from table.arena.records.runfile import RunFile
+    from table.arena.reports.page import MARK, page
+    from table.arena.reports.text import CSV_MARK, write_csv
 
     if jobs is not None and not 1 <= jobs <= 256:
         fail(f"--jobs: {jobs} is not from 1 to 256")
@@ -75,7 +75,7 @@ def report(
 
 def read_report(runs: Sequence[Path], *, adjust: bool = True, jobs: int | None = None) -> Report:
     """With progress on stderr."""
-    from table.arena.report import report
+    from table.arena.reports.report import report
 
     if adjust:
         complain("taking the luck out; the first time, this compiles for some ten seconds")
@@ -111,7 +111,7 @@ def _is_free(path: Path, mark: str) -> bool:
 
 
 def _print_standings(result: Report) -> None:
-    from table.arena.report_text import figure
+    from table.arena.reports.text import figure
 
     def with_reach(mean: Mean, style: str = "+,.0f") -> str:
         if mean.value is None or mean.high is None or not mean.se:
@@ -132,7 +132,7 @@ def _print_standings(result: Report) -> None:
 
 
 def _print_chances(result: Report) -> None:
-    from table.arena.report_text import chance
+    from table.arena.reports.text import chance
 
     leads, names = result.leads(), result.names
     rows = [

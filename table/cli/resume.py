@@ -32,8 +32,8 @@ def resume(
     as_json: JsonFlag = False,
 ) -> None:
     """Play the hands that a run lacks."""
+    from table.arena.records.runfile import RunFile
     from table.arena.resume import outlook, resume_run
-    from table.arena.runfile import RunFile
     from table.arena.runner import is_finished
     from table.arena.settings import MatchSettings
 

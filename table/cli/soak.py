@@ -35,7 +35,7 @@ def soak(
     from rules.invariants import InvariantError
     from rules.options import PRESETS
     from rules.scoring.patterns import BY_NAME
-    from table.arena.soak import Soak, soak_hands
+    from table.lab.soak import Soak, soak_hands
     from table.pool import over_hands
     from table.rules_file import load_rules
 

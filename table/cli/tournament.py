@@ -32,7 +32,7 @@ def tournament(
 ) -> None:
     """Play a tournament."""
     from table.arena.settings import MatchSettings
-    from table.arena.tournament import run_tournament
+    from table.arena.tournaments.tournament import run_tournament
 
     given = flags.settings_from_flags(MatchSettings, hands=hands, seed=seed, jobs=jobs, fair=False)
     changes = given.model_dump(include=given.model_fields_set - {"fair"})

@@ -41,7 +41,7 @@ from table.problems import printable
 if TYPE_CHECKING:
     from seats.learning.encoder import Array
     from seats.learning.imitation import Imitation, Judgement, Settings
-    from table.arena.teachers import Teachers
+    from table.arena.records.teachers import Teachers
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
 _HANDS_BETWEEN_LINES = 2000
@@ -75,7 +75,7 @@ def imitate(
     """Train a network to make the moves in recorded hands."""
     from rules import Seat
     from seats.learning.weights import save
-    from table.arena.teachers import Teachers
+    from table.arena.records.teachers import Teachers
 
     for name, share in (("--rate", rate), ("--held-out", held_out)):
         if not 0 < share < 1:

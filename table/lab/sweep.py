@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from seats.stamps import SECOND
 from table.arena.entrants import Entrant, enter
-from table.arena.paces import paces
-from table.arena.seating import compile_searches, cores, cores_needed, fit_table
 from table.arena.settings import MatchSettings
+from table.arena.venues.paces import paces
+from table.arena.venues.seating import compile_searches, cores, cores_needed, fit_table
 from table.intervals import Estimate, frequency, mean, share
 from table.lab.sweep_trials import Tally, Trial, play_trials
 from table.pool import over_hands

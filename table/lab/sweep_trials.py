@@ -10,8 +10,8 @@ from rules.actions import WIN
 from seats.messages import Request
 from table.arena.entrants import Entrant
 from table.arena.schedule import bot_seed, deal, fixture
-from table.arena.seating import seat_actors
 from table.arena.settings import MatchSettings
+from table.arena.venues.seating import seat_actors
 from table.lab.sweep_losses import Wishes, lost_to_the_clock
 from table.loops import run_blocking
 from table.settings import FaultPolicy, TimeControl, WindowPolicy

@@ -17,9 +17,9 @@ from rules.view import Offer
 from rules.wall import DEAD_WALL
 from seats.links.json_codec import Json, encode
 from seats.messages import HandEnd
-from table.arena.runfile import SQLITE_HEADER
-from table.arena.saved import SavedHand
-from table.arena.sources import UnknownFileError, read_text
+from table.arena.records.runfile import SQLITE_HEADER
+from table.arena.records.saved import SavedHand
+from table.arena.records.sources import UnknownFileError, read_text
 from table.lab.reasons import Reason, reason_for, reason_for_exchange
 from table.problems import printable
 from table.timeline import Exchange, Fault, Remark, Stray, Timeline, VerdictName

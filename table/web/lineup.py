@@ -10,10 +10,10 @@ from rules.notation.names import hint
 from seats.spec import PROGRAM_KINDS, BotSpec
 from table.arena.audit import player_of
 from table.arena.entrants import Entrant, enter
-from table.arena.paces import paces
-from table.arena.runfile import Player
-from table.arena.seating import cores, fit_table
+from table.arena.records.runfile import Player
 from table.arena.settings import MatchSettings
+from table.arena.venues.paces import paces
+from table.arena.venues.seating import cores, fit_table
 from table.web.models import GUESTS, Kind
 from table.web.orders import SeatOrder, refuse_recorded_times
 

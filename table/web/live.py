@@ -10,11 +10,11 @@ import trio
 
 from seats.links.remote_seat import Connection, RemoteSeat
 from table.arena.backlog import backlog, fixtures_of
-from table.arena.batch import Batch, play_fixtures
 from table.arena.entrants import Entrant
-from table.arena.runfile import RunFile
+from table.arena.records.runfile import RunFile
 from table.arena.runner import Venue, play_missing
-from table.arena.seating import Folders, compile_searches_aside, seat_actors
+from table.arena.venues.batch import Batch, play_fixtures
+from table.arena.venues.seating import Folders, compile_searches_aside, seat_actors
 from table.loops import run_blocking
 from table.web.audience import Audience
 from table.web.errands import Errands

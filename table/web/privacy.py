@@ -3,9 +3,9 @@
 The cause of a crash goes too, as it may quote a program's stderr.
 """
 
-from table.arena.report import Report
-from table.arena.report_audit import Audit
-from table.arena.saved import SavedHand
+from table.arena.records.saved import SavedHand
+from table.arena.reports.report import Report
+from table.arena.reports.snapshot import Audit
 from table.arena.standings import Standing
 from table.settings import recorded_source
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from table.arena.backlog import backlog, fixtures_in_all
-from table.arena.exports import WRITERS
-from table.arena.runfile import RunFile
-from table.arena.saved import SavedHand
+from table.arena.records.exports import WRITERS
+from table.arena.records.runfile import RunFile
+from table.arena.records.saved import SavedHand
 from table.arena.schedule import fixture
 from table.problems import one_line
 from table.web.frames import replay_of, replays_of_upload
@@ -85,8 +85,8 @@ def uploaded(data: bytes) -> bytes:
 
 @lru_cache(maxsize=8)
 def _report(path: Path, adjust: bool, by_operator: bool, _changed: int) -> dict[str, str]:
-    from table.arena.report import report
-    from table.arena.report_page import page
+    from table.arena.reports.page import page
+    from table.arena.reports.report import report
 
     made = report(path, adjust=adjust)
     made = made._replace(runs=[audit._replace(path=path.name) for audit in made.runs])

@@ -5,8 +5,8 @@ from functools import partial
 
 import trio
 
-from table.arena.runfile import RunFile
-from table.arena.stored import HandRows
+from table.arena.records.runfile import RunFile
+from table.arena.records.stored import HandRows
 from table.web.models import Match
 from table.web.summary import TOTALS
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import trio
 
 from rules import Game, Record
-from table.arena.batch import Batch
+from table.arena.records.stored import to_rows
 from table.arena.schedule import fixture
-from table.arena.stored import to_rows
+from table.arena.venues.batch import Batch
 from table.dealer import Dealer
 from table.desk import Desk
 from table.logs import TableLog

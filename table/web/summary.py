@@ -6,7 +6,7 @@ from filelock import FileLock, Timeout
 
 from rules.options import PRESETS
 from table.arena.backlog import fixtures_in_all, fixtures_left
-from table.arena.runfile import RunFile
+from table.arena.records.runfile import RunFile
 from table.arena.runner import is_finished
 from table.arena.standings import standings
 from table.web.lineup import kind_of

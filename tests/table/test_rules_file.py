@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from rules import Rules
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 from table.rules_file import load_rules
 
 ALL_CHANGED = {

@@ -8,9 +8,9 @@ import trio
 
 from rules import Game, Seat
 from table.arena.entrants import Entrant
-from table.arena.jsonl import from_line, to_line
 from table.arena.match import run_match
-from table.arena.sources import read_hands
+from table.arena.records.jsonl import from_line, to_line
+from table.arena.records.sources import read_hands
 from table.cli.replay import replay
 from table.clocks import run_on_clock
 from table.settings import TableSettings

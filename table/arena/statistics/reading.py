@@ -6,9 +6,9 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from table.arena.runfile import RunFile, RunFileError
+from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.stored import from_row
 from table.arena.statistics.tally import Tally
-from table.arena.stored import from_row
 from table.pool import over_hands
 from table.problems import one_line
 

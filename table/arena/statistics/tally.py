@@ -9,8 +9,8 @@ from rules import Game, RecordError, Seat
 from rules.chairs import SEATS
 from rules.scoring.payments import Win
 from rules.shapes.shanten import waits
+from table.arena.records.stored import StoredHand, outcome_of
 from table.arena.statistics.think_times import ThinkTimes
-from table.arena.stored import StoredHand, outcome_of
 from table.timeline import Timeline
 
 BIGGEST_HANDS = 10

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from table import Entrant, RunFile, run_match
+from table import Entrant, run_match
+from table.arena.records.runfile import RunFile
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="processes are followed in /proc")
 

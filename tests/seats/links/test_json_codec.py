@@ -14,7 +14,7 @@ from seats.links.json_codec import Decoder, encode, to_line
 from seats.links.json_schema import json_schema
 from seats.messages import HandEnd, HandStart, Request, Verdict
 from table import MatchSettings, run_match
-from table.arena.bot_check import check_bot
+from table.lab.bot_check import check_bot
 
 DOCS = Path(__file__).parents[3] / "docs"
 SCHEMA = json.loads((DOCS / "protocol.schema.json").read_text("utf-8"))

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from seats.links.python_bots import load_bot
-from table import Entrant, RunFile, run_match
+from table import Entrant, run_match
+from table.arena.records.runfile import RunFile
 
 # Its choices hang on its seed, its view and all that it has heard.
 BOT = """

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from rules.notation.olympiad_writer import write_log
-from table import Entrant, RunFile, run_match
+from table import Entrant, run_match
+from table.arena.records.runfile import RunFile
 
 ENTRANT = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("strict_entrant.py"))])
 OTHERS = ["greedy", "random", "greedy"]

@@ -1,6 +1,6 @@
 """Cutting a run short, and comparing it with an unbroken one."""
 
-from table import RunFile
+from table.arena.records.runfile import RunFile
 
 
 class CutError(Exception):

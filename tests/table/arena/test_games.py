@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 import pytest
 
 from rules import Seat
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 
 BOTS = ["greedy", "greedy", "greedy", "random"]
 

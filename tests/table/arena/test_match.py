@@ -10,7 +10,8 @@ import trio
 
 from rules import Seat
 from seats import make_bot
-from table import MatchSettings, RunFile, play_match, run_match
+from table import MatchSettings, play_match, run_match
+from table.arena.records.runfile import RunFile
 
 QUICK = ["random"] * 4
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from seats.learning.weights import save
-from table import Entrant, RunFile, resume_run, run_match
-from table.arena.runfile import RunFileError
+from table import Entrant, resume_run, run_match
+from table.arena.records.runfile import RunFile, RunFileError
 from tests.seats.learning.untrained import untrained
 
 NAME = "lr=1,seed=2.safetensors"

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from seats import make_bot
-from table import RunFile, resume_run, run_match
-from table.arena.runfile import RunFileError
+from table import resume_run, run_match
+from table.arena.records.runfile import RunFile, RunFileError
 from tests.table.arena.cutting import CutError, cut_at, hands_of
 
 BOTS = ["greedy", "random", "greedy", "dummy"]

@@ -2,9 +2,10 @@
 
 import pytest
 
-from table import MatchSettings, RunFile, run_match
+from table import MatchSettings, run_match
 from table.arena.entrants import Entrant, enter
-from table.arena.seating import cores_needed, launch_command
+from table.arena.records.runfile import RunFile
+from table.arena.venues.seating import cores_needed, launch_command
 from table.lab import sweep_trials
 from table.lab.sweep import Setting, run_sweep
 from tests.seats.search.counting import Counting

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 from table.cli import analyse_bot, main
 from tests.seats.search.counting import Counting
 

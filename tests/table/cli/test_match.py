@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 import table
-from table import RunFile
-from table.arena.runfile import RunFileError
+from table.arena.records.runfile import RunFile, RunFileError
 from table.cli import main
 
 BOTS = ["[b]阿明=dummy", "greedy", "random", "random"]

@@ -11,7 +11,7 @@ import pytest
 
 from rules.notation.olympiad_writer import write_log
 from table.arena.match import run_match
-from table.arena.sources import LONGEST, read_hands
+from table.arena.records.sources import LONGEST, read_hands
 from table.cli import main
 from tests.wayward import wayward_record
 

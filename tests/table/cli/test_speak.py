@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from table import RunFile, run_match
+from table import run_match
+from table.arena.records.runfile import RunFile
 
 SPEAK = [sys.executable, "-P", "-m", "table.cli", "speak"]
 NOISY = """

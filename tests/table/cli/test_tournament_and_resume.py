@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from table import RunFile, run_match, run_tournament
-from table.arena.runfile import RunFileError
+from table import run_match, run_tournament
+from table.arena.records.runfile import RunFile, RunFileError
 from table.cli import main
 from tests.table.arena.cutting import CutError, cut_at, hands_of
 

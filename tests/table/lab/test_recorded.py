@@ -7,7 +7,7 @@ import pytest
 from rules import Action, Seat
 from rules.record import Move
 from table import Race, run_match
-from table.arena.sources import read_hands, settings_of
+from table.arena.records.sources import read_hands, settings_of
 from table.clocks import run_on_clock
 from table.lab.recorded import RecordedWindow, race_from, windows_of
 

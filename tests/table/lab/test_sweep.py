@@ -6,8 +6,9 @@ from statistics import NormalDist
 import pytest
 
 from seats import Request, make_bot
-from table import MatchSettings, RunFile, run_match
+from table import MatchSettings, run_match
 from table.arena.entrants import enter
+from table.arena.records.runfile import RunFile
 from table.lab.sweep import Setting, run_sweep
 
 DUMMIES, GREEDY = ["dummy"] * 4, ["greedy"] * 4

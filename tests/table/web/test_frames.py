@@ -5,7 +5,7 @@ import pytest
 
 from rules import Game, Seat
 from seats import make_bot
-from table.arena.jsonl import to_line
+from table.arena.records.jsonl import to_line
 from table.timeline import Remark
 from table.web.frames import MOST_UPLOADED_HANDS, replay_of, replays_of_upload
 from tests.rules.stacking import stack

@@ -14,8 +14,9 @@ import pytest
 
 from rules import Game, Rules, Seat, waits
 from rules.wall import DEALT, DEALT_PLACES, stacked
-from table import RunFile, run_match
+from table import run_match
 from table.arena.luck.estimate import luck
+from table.arena.records.runfile import RunFile
 from tests.rules.playing import played
 
 ROOT = Path(__file__).parents[4]

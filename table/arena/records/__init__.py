@@ -1,0 +1,1 @@
+"""Hands on disk: the run file, exports and Olympiad logs."""

@@ -1,0 +1,108 @@
+"""The JSON Lines export: each line holds all of one hand."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, PlainValidator, ValidationError
+
+from rules import Action, Record, RecordError, Rules, Seat, Tile
+from rules.chairs import SEATS
+from rules.record import Move
+from rules.wall import Dice, Setup
+from table.arena.records.saved import SavedHand
+from table.problems import one_line
+from table.timeline import Timeline
+
+FORMAT = "tai16-hand"
+VERSION = 1
+
+_Seat = Annotated[Seat, PlainValidator(Seat)]
+
+
+class _Head(BaseModel):
+    format: Literal["tai16-hand"]
+    version: int
+
+
+class _Setup(BaseModel):
+    wall: tuple[Annotated[Tile, PlainValidator(Tile)], ...]
+    copies: tuple[int, ...]
+    dice: Dice
+    dealer: _Seat
+    round_wind: _Seat
+    streak: int
+
+
+class _Move(BaseModel):
+    seat: _Seat
+    action: Annotated[Action, PlainValidator(Action)]
+    by_table: bool = False
+    copies: tuple[int, ...] = ()
+
+
+class _Players(BaseModel):
+    E: str
+    S: str
+    W: str
+    N: str
+
+
+class _Line(BaseModel):
+    game: int = 0
+    hand: int
+    sample: int | None = None
+    players: _Players | None = None
+    rules: Rules
+    setup: _Setup
+    moves: tuple[_Move, ...]
+    result: dict[str, Any]
+    timeline: Timeline | None = None
+
+
+def to_line(hand: SavedHand) -> str:
+    rules, setup, moves = hand.record
+    line = {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": hand.game,
+        "hand": hand.number,
+        "sample": hand.sample,
+        "players": hand.players and {seat.name: hand.players[seat] for seat in SEATS},
+        "result": hand.outcome,
+        "rules": asdict(rules),
+        "setup": _spelled(setup),
+        "moves": [_move(move) for move in moves],
+        "timeline": _spelled(hand.timeline),
+    }
+    return json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def from_line(text: str) -> SavedHand:
+    """Raises `RecordError` for a damaged line, and `ValueError` for one of a newer version."""
+    try:
+        version = _Head.model_validate_json(text).version
+        if version > VERSION:
+            raise ValueError(
+                f"it has format {version}, and this tai16 reads up to {VERSION}: upgrade it"
+            )
+        line = _Line.model_validate_json(text)
+    except ValidationError as error:
+        raise RecordError(one_line(error)) from None
+    moves = tuple(Move(**vars(move)) for move in line.moves)
+    record = Record(line.rules, Setup(**vars(line.setup)), moves)
+    players = tuple(vars(line.players).values()) if line.players else None
+    return SavedHand(line.hand, record, line.result, line.game, line.sample, players, line.timeline)
+
+
+def _move(move: Move) -> dict[str, object]:
+    return {key: _spelled(value) for key, value in move._asdict().items() if value}
+
+
+def _spelled(value: Any) -> Any:
+    """Seats and tiles by name and not by number, and named tuples as objects."""
+    if isinstance(value, Seat | Tile):
+        return str(value)
+    if hasattr(value, "_asdict"):
+        return {key: _spelled(item) for key, item in value._asdict().items()}
+    return [_spelled(item) for item in value] if isinstance(value, tuple) else value

@@ -1,0 +1,307 @@
+"""The run file: one SQLite database, the single source of a run's results."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+from table.arena.records.stored import HandRows, StoredHand, from_row
+from table.arena.settings import MatchSettings
+from table.problems import one_line
+from table.settings import WindowPolicy
+
+FORMAT_VERSION = 1
+SQLITE_HEADER = b"SQLite format 3\0"
+_APPLICATION_ID = int.from_bytes(b"ta16")
+# A writer mostly appends, and a server has hundreds: SQLite's own cache of 2 MB each would add up.
+_FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -128;"
+
+
+class RunFileError(ValueError):
+    """A run file that cannot be made, written or read."""
+
+
+class WriteError(RunFileError):
+    """The disk is full, or has failed. What was written before is safe."""
+
+
+class Player(NamedTuple):
+    name: str
+    spec: str | None
+    options: str = "{}"
+    """JSON: the other fields of its `Entrant`."""
+    files: str = "{}"
+    """JSON: the SHA-256 of each of its files, by path."""
+
+
+class Ruling(NamedTuple):
+    player: int
+    match: int
+    """The match forfeited, or the first after a disqualification."""
+    kind: Literal["forfeit", "disqualified"]
+    reason: str
+
+
+class Sitting(NamedTuple):
+    """The start of a run, or a time when it was resumed."""
+
+    began: str
+    host: dict[str, Any]
+    note: str
+
+
+class RunFile:
+    """Close it, or use it in a ``with`` block."""
+
+    def __init__(self, path: Path | None, database: sqlite3.Connection, writing: bool) -> None:
+        self.path, self._database, self._writing = path, database, writing
+        self._is_blank = False
+        self._held = ExitStack()
+        with self._explained("is damaged"):
+            [(settings, event)] = database.execute("SELECT settings, event FROM run")
+            self.event: dict[str, Any] | None = event and json.loads(event)
+            """A tournament's own settings."""
+            self.settings = MatchSettings.model_validate_json(settings)
+            rows = database.execute("SELECT name, spec, options, files FROM players ORDER BY id")
+            self.players = [Player(str(name), *rest) for name, *rest in rows]
+            rows = database.execute("SELECT players FROM matches ORDER BY number")
+            self.matches: list[tuple[int, ...]] = [tuple(json.loads(ids)) for (ids,) in rows]
+            """The four players of each match."""
+
+    @classmethod
+    def create(
+        cls,
+        path: Path | None,
+        settings: MatchSettings,
+        players: Sequence[Player],
+        matches: Sequence[Sequence[int]] = ((0, 1, 2, 3),),
+        event: dict[str, Any] | None = None,
+    ) -> Self:
+        """A new run, never over an existing file. With no path it is gone once closed."""
+        with ExitStack() as undo:
+            if path:
+                _claim(path)
+                undo.callback(path.unlink)
+            held = undo.enter_context(ExitStack())
+            if path:
+                held.enter_context(_sole_writer(path))
+            with _explained(path, "cannot be written"):
+                # The virtual clock's loop may run on another thread, but only one writes.
+                database = sqlite3.connect(path or "", check_same_thread=False)
+                undo.callback(database.close)
+                _lay_out(database, settings, players, matches, event)
+            run = cls(path, database, writing=True)
+            run._held, run._is_blank = held, True
+            undo.pop_all()
+        return run
+
+    @classmethod
+    def reopen(cls, path: str | PathLike[str]) -> Self:
+        """Open a run to add to it. Refused while another has it so."""
+        path = Path(path)
+        cls.open(path).close()
+        with ExitStack() as held:
+            held.enter_context(_sole_writer(path))
+            with _explained(path, "cannot be written"):
+                database = sqlite3.connect(path, check_same_thread=False)
+                held.callback(database.close)
+                database.executescript(_FOR_WRITING)
+            run = cls(path, database, writing=True)
+            run._held = held.pop_all()
+        return run
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> Self:
+        """Open a run for reading, even while it is being played."""
+        path = Path(path)
+        if not path.is_file():
+            raise RunFileError(f"{path}: no such file")
+        with _explained(path, "is not a tai16 run"):
+            database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+        try:
+            _check_format(path, database)
+            return cls(path, database, writing=False)
+        except RunFileError:
+            database.close()
+            raise
+
+    def add(self, rows: HandRows, *, again: bool = False) -> None:
+        """Commit a hand, whole or not at all. `again` lets it replace an earlier copy."""
+        with self._transaction() as database:
+            for table in ("hands", "seats") if again else ():
+                database.execute(
+                    f"DELETE FROM {table} WHERE (game, number) = (?, ?)", rows.hand[:2]
+                )
+            database.execute(_insert("hands", rows.hand), rows.hand)
+            database.executemany(_insert("seats", rows.seats[0]), rows.seats)
+        self._is_blank = False
+
+    def add_ruling(self, ruling: Ruling) -> None:
+        with self._transaction() as database:
+            database.execute("INSERT OR IGNORE INTO rulings VALUES (?, ?, ?, ?)", ruling)
+
+    def add_sitting(
+        self, host: dict[str, Any], note: str = "", files: Sequence[dict[str, str]] = ()
+    ) -> None:
+        """`files` replaces each player's hashes."""
+        began = datetime.now(UTC).isoformat(timespec="seconds")
+        hashes = [(json.dumps(own), player) for player, own in enumerate(files)]
+        with self._transaction() as database:
+            database.execute(
+                "INSERT INTO sittings VALUES (?, ?, ?)", (began, json.dumps(host), note)
+            )
+            database.executemany("UPDATE players SET files = ? WHERE id = ?", hashes)
+
+    def change_window(self, window: WindowPolicy) -> None:
+        """For a seat that turns out to need it only once it has joined."""
+        self.settings = self.settings.model_copy(update={"window": window})
+        with self._transaction() as database:
+            database.execute("UPDATE run SET settings = ?", (self.settings.model_dump_json(),))
+
+    def add_note(self, key: str, value: str) -> None:
+        with self._transaction() as database:
+            database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
+
+    def notes(self) -> dict[str, str]:
+        has_any = list(self.query("SELECT 1 FROM sqlite_master WHERE name = 'notes'"))
+        return dict(self.query("SELECT key, value FROM notes")) if has_any else {}
+
+    def rulings(self) -> list[Ruling]:
+        return [Ruling(*row) for row in self.query("SELECT * FROM rulings ORDER BY match, player")]
+
+    def sittings(self) -> list[Sitting]:
+        rows = self.query("SELECT * FROM sittings ORDER BY rowid")
+        return [Sitting(began, json.loads(host), note) for began, host, note in rows]
+
+    def hands(self, number: int | None = None, game: int | None = None) -> Iterator[StoredHand]:
+        """The stored hands in order, or only those with this `number` and `game`."""
+        wanted = "(?1 IS NULL OR number = ?1) AND (?2 IS NULL OR game = ?2)"
+        seating = "SELECT player FROM seats WHERE game = ? AND number = ? ORDER BY seat"
+        for row in self.query(
+            f"SELECT * FROM hands WHERE {wanted} ORDER BY game, number", number, game
+        ):
+            players = tuple(player for (player,) in self.query(seating, *row[:2]))
+            with self._explained(f"is damaged at hand {row[1]}"):
+                if len(players) != 4 or not set(players) <= set(range(len(self.players))):
+                    raise ValueError("its four players are not known")
+                hand = from_row(row, players, self.settings.rules)
+            yield hand
+
+    def query(self, sql: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        with self._explained("is damaged"):
+            # Not `yield from`, which would close the cursor after the database is closed.
+            for row in self._database.execute(sql, parameters):  # noqa: UP028
+                yield row
+
+    def close(self) -> None:
+        if self._writing:
+            # Folding the log back leaves one file. While a reader is in it, SQLite does so later.
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA busy_timeout = 0")
+                self._database.execute("PRAGMA journal_mode = DELETE")
+        self._database.close()
+        self._held.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        # A run that was refused before its first hand must not stand in the way of a second try.
+        refused = self._is_blank and isinstance(error, ValueError)
+        self.close()
+        if refused and self.path:
+            self.path.unlink()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._database as database:
+                yield database
+        except (sqlite3.Error, ValueError) as error:
+            where = self.path or "the run"
+            raise WriteError(f"{where} cannot be written: {one_line(error)}") from None
+
+    def _explained(self, trouble: str) -> Any:
+        return _explained(self.path, trouble)
+
+
+def _lay_out(
+    database: sqlite3.Connection,
+    settings: MatchSettings,
+    players: Sequence[Player],
+    matches: Sequence[Sequence[int]],
+    event: dict[str, Any] | None,
+) -> None:
+    database.executescript(f"""
+        {_FOR_WRITING}
+        BEGIN;
+        PRAGMA application_id = {_APPLICATION_ID};
+        PRAGMA user_version = {FORMAT_VERSION};
+        {files(__package__).joinpath("schema.sql").read_text("utf-8")}
+    """)
+    with database:
+        head = settings.model_dump_json(), None if event is None else json.dumps(event)
+        database.execute("INSERT INTO run VALUES (?, ?)", head)
+        tables = [(number, json.dumps(ids)) for number, ids in enumerate(matches, 1)]
+        database.executemany("INSERT INTO matches VALUES (?, ?)", tables)
+        rows = [(place, *player) for place, player in enumerate(players)]
+        database.executemany("INSERT INTO players VALUES (?, ?, ?, ?, ?)", rows)
+
+
+@contextmanager
+def _sole_writer(path: Path) -> Iterator[None]:
+    """The system frees the lock of a process that is killed, so a file left over stops nobody."""
+    from filelock import FileLock, Timeout
+
+    sidecar = Path(f"{path.resolve()}-lock")
+    lock = FileLock(sidecar, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise RunFileError(f"{path} is being played already, and a run has one writer") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            sidecar.unlink()
+        lock.release()
+
+
+def _claim(path: Path) -> None:
+    try:
+        with suppress(FileExistsError):
+            path.parent.mkdir(parents=True)
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise RunFileError(f"{path} already exists, and a run is never overwritten") from None
+    except OSError as error:
+        raise RunFileError(f"{path} cannot be made: {error.strerror}") from None
+
+
+def _check_format(path: Path, database: sqlite3.Connection) -> None:
+    with _explained(path, "is not a tai16 run"):
+        [(application,)] = database.execute("PRAGMA application_id")
+        [(version,)] = database.execute("PRAGMA user_version")
+    if application != _APPLICATION_ID:
+        raise RunFileError(f"{path} is not a tai16 run")
+    if version > FORMAT_VERSION:
+        raise RunFileError(
+            f"{path} has format {version}, and this tai16 reads up to {FORMAT_VERSION}: upgrade it"
+        )
+
+
+def _insert(table: str, row: Sequence[object]) -> str:
+    return f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})"
+
+
+@contextmanager
+def _explained(path: Path | None, trouble: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, ValueError) as error:
+        raise RunFileError(f"{path or 'the run'} {trouble}: {one_line(error)}") from None

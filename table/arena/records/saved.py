@@ -1,0 +1,44 @@
+"""A hand as any file gives it: a run, an export or an Olympiad log."""
+
+import json
+from typing import Any, NamedTuple
+
+from rules import Record, RecordError, Result
+from table.arena.records.stored import outcome_of
+from table.timeline import Timeline
+
+
+class SavedHand(NamedTuple):
+    """What a file does not keep is None."""
+
+    number: int
+    record: Record
+    outcome: dict[str, Any]
+    """The result that the file states, in the form of `outcome_of`."""
+    game: int = 0
+    sample: int | None = None
+    players: tuple[str, ...] | None = None
+    """Names, by `Seat`."""
+    timeline: Timeline | None = None
+
+    @property
+    def label(self) -> str:
+        return f"game {self.game}, hand {self.number}" if self.game else f"hand {self.number}"
+
+    def checked_result(self) -> Result:
+        """Play the record again. Raises `RecordError` unless it ends as the file states."""
+        try:
+            result = self.record.replay().result
+        except RecordError as error:
+            raise RecordError(f"{self.label}: {error}") from None
+        for key, found in outcome_of(result).items():
+            if self.outcome.get(key) != found:
+                raise RecordError(
+                    f"{self.label}: the stored {key} are {_brief(self.outcome.get(key))}, "
+                    f"but the moves give {_brief(found)}"
+                )
+        return result
+
+
+def _brief(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)[:300]

@@ -1,0 +1,1 @@
+"""A report on stored runs, as JSON, text, CSV and a page."""

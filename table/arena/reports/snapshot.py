@@ -1,0 +1,67 @@
+"""What a run says of itself, as it stood at one moment."""
+
+import json
+from typing import Any, NamedTuple
+
+from table.arena.audit import seed_hash
+from table.arena.records.runfile import RunFile
+from table.arena.runner import is_finished
+from table.arena.standings import MatchResult, standings
+from table.arena.tournaments.rulings import wording
+
+
+class Audit(NamedTuple):
+    path: str | None
+    hands: int
+    finished: bool
+    seed: int | None
+    """None while a tournament has walls left to play."""
+    seed_sha256: str
+    settings: dict[str, Any]
+    event: dict[str, Any] | None
+    entrants: list[dict[str, Any]]
+    rulings: list[dict[str, Any]]
+    sittings: list[dict[str, Any]]
+    replayed: tuple[str, ...]
+
+
+class Snapshot(NamedTuple):
+    totals: MatchResult
+    audit: Audit
+    last_row: int
+
+
+def snapshot(run: RunFile) -> Snapshot:
+    """Read in one transaction, so that the parts agree while a writer goes on."""
+    list(run.query("SAVEPOINT snapshot"))
+    try:
+        totals = standings(run)
+        [(last_row,)] = run.query("SELECT ifnull(max(rowid), 0) FROM hands")
+        return Snapshot(totals, _audit(run, totals), last_row)
+    finally:
+        list(run.query("RELEASE snapshot"))
+
+
+def _audit(run: RunFile, totals: MatchResult) -> Audit:
+    seed = run.settings.seed
+    finished = is_finished(run)
+    return Audit(
+        path=str(run.path) if run.path else None,
+        hands=totals.hands,
+        finished=finished,
+        seed=seed if finished or run.event is None else None,
+        seed_sha256=seed_hash(seed),
+        settings=run.settings.model_dump(mode="json", exclude={"seed"}),
+        event=run.event,
+        entrants=[
+            {"name": name, "spec": spec, "files": json.loads(files)}
+            for name, spec, _, files in run.players
+        ],
+        rulings=[
+            ruling._asdict()
+            | {"player": run.players[ruling.player].name, "text": wording(run, ruling)}
+            for ruling in run.rulings()
+        ],
+        sittings=[sitting._asdict() for sitting in run.sittings()],
+        replayed=totals.replayed,
+    )

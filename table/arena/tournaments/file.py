@@ -1,0 +1,113 @@
+"""A tournament as its organiser writes it down."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from rules.notation.names import hint
+from rules.options import PRESETS
+from table.arena.entrants import Entrant, check_entrant, enter
+from table.arena.settings import MatchSettings
+from table.arena.tournaments.pairings import MOST_MATCHES, Schedule, Table, pairings
+from table.arena.venues.paces import paces
+from table.arena.venues.seating import fit_window
+from table.files import read_toml
+from table.problems import one_line
+from table.settings import Settings
+
+MOST_ENTRANTS = 256
+
+
+class Event(Settings):
+    """docs/tournaments.md explains each field."""
+
+    title: Annotated[str, Field(max_length=200)] = ""
+    schedule: Schedule = "every-table"
+    matches: Annotated[int, Field(ge=1, le=MOST_MATCHES)] | None = None
+    baseline: str | None = None
+    check: bool = True
+    fault_limit: Annotated[int, Field(ge=0)] | None = None
+
+
+class Tournament(NamedTuple):
+    event: Event
+    settings: MatchSettings
+    entrants: list[Entrant]
+    tables: list[Table]
+
+
+def _as_table(entrant: object) -> object:
+    keys = entrant if isinstance(entrant, dict) else {"bot": entrant}
+    for key in keys:
+        if key in _File.model_fields and key not in Entrant.model_fields:
+            raise ValueError(f"{key} is for the whole event, so it belongs above [[entrants]]")
+    return keys
+
+
+class _File(MatchSettings, Event):
+    entrants: Annotated[
+        list[Annotated[Entrant, BeforeValidator(_as_table)]], Field(max_length=MOST_ENTRANTS)
+    ]
+
+    @model_validator(mode="after")
+    def _keys_fit_the_schedule(self) -> Self:
+        if self.matches and self.schedule != "sample":
+            raise ValueError('matches is only for schedule = "sample"')
+        if self.baseline is not None and "against" not in self.schedule:
+            raise ValueError("baseline is only for one-against-three and two-against-two")
+        if self.fair and self.fixtures % 4:
+            raise ValueError(f"in fair mode games must be a multiple of 4, not {self.games}")
+        if self.sprt:
+            raise ValueError("sprt is for a match, not a tournament")
+        return self
+
+
+def read_tournament(path: Path, **changes: Any) -> Tournament:
+    """`changes` replace keys of the file. Nothing is started."""
+    keys = read_toml(path)
+    for key, value in list(keys.items()):
+        name = key.strip().lower()
+        if name in changes or (name == "games" and "hands" in changes):
+            del keys[key]
+        elif name == "rules" and isinstance(value, str) and value.lower() not in PRESETS:
+            keys[key] = path.parent / value
+    try:
+        return _arrange(_File.model_validate(keys | changes), path)
+    except ValueError as error:
+        raise ValueError(f"{path}: {one_line(error, spell=_counted_from_one)}") from None
+
+
+def _counted_from_one(field: str) -> str:
+    return re.sub(r"^entrants\.(\d+)", lambda m: f"entrant {int(m[1]) + 1}", field).replace(
+        ".", " "
+    )
+
+
+def _arrange(file: _File, path: Path) -> Tournament:
+    own = {name: getattr(file, name) for name in Event.model_fields}
+    event = Event.model_validate(own | {"title": file.title or path.stem})
+    settings = MatchSettings(**{name: getattr(file, name) for name in MatchSettings.model_fields})
+    settings = settings.rooted_at(path.parent)
+    entrants = [entrant.rooted_at(path.parent) for entrant in enter(file.entrants)]
+    names = [entrant.name for entrant in entrants]
+    for given, name in zip(file.entrants, names, strict=True):
+        if (chosen := given.name or (given.spec and given.spec.name)) and chosen != name:
+            raise ValueError(f"two entrants are called {chosen!r}")
+    if event.baseline is not None and event.baseline not in names:
+        raise ValueError(
+            f"baseline: {event.baseline!r} is no entrant: {hint(event.baseline, names)}"
+        )
+    baseline = None if event.baseline is None else names.index(event.baseline)
+    tables = pairings(event.schedule, len(entrants), event.matches, baseline)
+    paces(names, settings)  # refuses a think time for a stranger
+    for player, entrant in enumerate(entrants):
+        # What is wrong with an outside program is its own fault, and leads to a ruling.
+        if not entrant.is_outside:
+            check_entrant(entrant)
+        if entrant.address[1] and any(table.count(player) > 1 for table in tables):
+            raise ValueError(
+                f"{entrant.name} listens on a fixed port, so it can fill only one chair"
+            )
+    return Tournament(event, fit_window(entrants, settings), entrants, tables)

@@ -1,0 +1,36 @@
+"""Playing a tournament from Python."""
+
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from table.arena.audit import host, player_of, seed_hash
+from table.arena.records.runfile import RunFile
+from table.arena.runner import Announce, Progress, Venue, play_missing
+from table.arena.standings import MatchResult
+from table.arena.tournaments.file import read_tournament
+from table.loops import run_blocking
+
+
+def run_tournament(
+    file: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    announce: Announce = lambda line: None,
+    **changes: Any,
+) -> MatchResult:
+    """Play the tournament in a TOML file. Keywords replace the file's keys.
+
+    `announce` is called with a line for the seed's hash, and one for each ruling as it is made.
+    """
+    event, settings, entrants, tables = read_tournament(Path(file), **changes)
+    settings, players = settings.with_seed(), [player_of(entrant) for entrant in entrants]
+    path = None if out is None else Path(out)
+    with RunFile.create(path, settings, players, tables, event.model_dump()) as run:
+        run.add_sitting(host(cluster))
+        announce(f"SHA-256 of the seed: {seed_hash(settings.seed)}")
+        venue = Venue(settings.jobs, cluster, None, progress, announce)
+        return run_blocking(partial(play_missing, run, entrants, venue), virtual=False)

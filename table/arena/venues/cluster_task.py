@@ -1,0 +1,87 @@
+"""What a Dask worker does with a share of a batch."""
+
+import pickle
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import chdir
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import trio
+
+from table.arena.venues.batch import Batch, Deliver, play_batch
+from table.arena.venues.seating import Folders
+from table.loops import lone_errors, on_virtual_clock
+
+_ONE_TABLE = threading.Lock()
+"""A worker's threads share one interpreter, so two tables would pay for each other's time."""
+_WATCH_SECONDS = 0.2
+
+
+class Done(NamedTuple):
+    deliveries: list[tuple[Any, ...]]
+    files: list[dict[str, bytes]]
+    """For each of `Folders`, what the seats wrote there, by file name."""
+    seconds: float
+    error: ValueError | None
+
+    def hand_over(self, folders: Folders, deliver: Deliver) -> None:
+        """On the caller's side: as if the task had been played there."""
+        for folder, files in zip(folders, self.files, strict=True):
+            for name, data in files.items():
+                assert folder is not None
+                folder.mkdir(parents=True, exist_ok=True)
+                with (folder / Path(name).name).open("ab") as file:
+                    file.write(data)
+        for delivery in self.deliveries:
+            deliver(*delivery)
+        if self.error:
+            raise self.error
+
+
+def play_task(packed: bytes, callers_folder: str, workers: Sequence[str]) -> Done:
+    from distributed import get_worker
+
+    worker: Any = get_worker()
+    state = worker.state.tasks[worker.get_current_task()]
+    # The table's number picks the cores of pinned programs, which must differ within a host.
+    table = 1 + sum(other < worker.address for other in workers)
+    with _ONE_TABLE, chdir(callers_folder if Path(callers_folder).is_dir() else "."):
+        batch = pickle.loads(packed)._replace(table=table)
+        return play_until(batch, lambda: state.state == "cancelled")
+
+
+def play_until(batch: Batch, is_cancelled: Callable[[], bool]) -> Done:
+    """Dask cannot interrupt a thread, so the task looks for itself whether it is still wanted."""
+    deliveries: list[tuple[Any, ...]] = []
+    began, error = perf_counter(), None
+    with TemporaryDirectory() as scratch:
+        kept = [given and Path(scratch, str(n)) for n, given in enumerate(batch.folders)]
+        for folder in filter(None, kept):
+            folder.mkdir()
+        batch = batch._replace(folders=Folders(*kept))
+        try:
+            trio.run(_play, batch, lambda *delivery: deliveries.append(delivery), is_cancelled)
+        except ValueError as refusal:
+            error = refusal
+        files = [{f.name: f.read_bytes() for f in k.iterdir()} if k else {} for k in kept]
+    return Done(deliveries, files, perf_counter() - began, error)
+
+
+async def _play(batch: Batch, deliver: Deliver, is_cancelled: Callable[[], bool]) -> None:
+    async def watch(scope: trio.CancelScope) -> None:
+        while not is_cancelled():  # noqa: ASYNC110 (Dask gives no notice)
+            await trio.sleep(_WATCH_SECONDS)
+        scope.cancel()
+
+    if is_cancelled():
+        return
+    play = partial(play_batch, batch, deliver)
+    with lone_errors():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(watch, nursery.cancel_scope)
+            await (on_virtual_clock(play) if batch.settings.clock == "virtual" else play())
+            nursery.cancel_scope.cancel()

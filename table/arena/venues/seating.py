@@ -1,0 +1,182 @@
+"""From entrants to the seat actors of one table."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Container, Iterable, Sequence
+from contextlib import ExitStack
+from inspect import iscoroutinefunction
+from multiprocessing import parent_process
+from pathlib import Path
+from typing import NamedTuple
+
+import trio
+
+from seats import Bot, make_bot
+from seats.actor import SeatActor
+from seats.bot import summary
+from seats.bot_seat import BotSeat
+from seats.links.journal import Journal
+from seats.links.program_seat import StartError
+from seats.links.python_bots import OnOwnLoop, async_library, load_bot
+from seats.think import Pace
+from seats.threaded import Threaded
+from seats.transcribed import TranscribedSeat
+from table.arena.entrants import Entrant, check_entrant, command_of
+from table.arena.settings import MatchSettings
+from table.arena.venues.paces import paces
+from table.settings import TableSettings
+
+_HOST = sys.executable, "-P", "-m", "seats.links.host"
+_compiled: set[str] = set()
+
+
+class Folders(NamedTuple):
+    """Where the seats' stderr and transcripts go, if anywhere."""
+
+    stderr: Path | None = None
+    transcripts: Path | None = None
+
+
+def cores() -> list[int]:
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def cores_needed(entrants: Sequence[Entrant], clock: str = "real") -> int:
+    """For one table. A program that is not suspended may think at any time."""
+    apart = [e.cpus or e.threads for e in entrants if e.has_process_on(clock)]
+    inside = [e.threads for e in entrants if not e.has_process_on(clock)]
+    return max(inside, default=1) + sum(apart)
+
+
+def compile_searches(entrants: Iterable[Entrant]) -> None:
+    """Fill numba's cache, so that no process has to compile within its start-up limit."""
+    for kind in _uncompiled(entrants):
+        # A host with no input makes its bot and ends, and the table is spared numba. If it fails,
+        # so will the seat, which reports it.
+        subprocess.run([*_HOST, kind], stdin=subprocess.DEVNULL, process_group=0, check=False)
+        _compiled.add(kind)
+
+
+async def compile_searches_aside(entrants: Iterable[Entrant]) -> None:
+    """`compile_searches`, for a loop that has other tables to run."""
+    for kind in _uncompiled(entrants):
+        await trio.run_process([*_HOST, kind], start_new_session=True, check=False)
+        _compiled.add(kind)
+
+
+def _uncompiled(entrants: Iterable[Entrant]) -> set[str]:
+    return {e.spec.kind for e in entrants if e.spec and e.searches} - _compiled
+
+
+def fit_table(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:
+    """The settings under which these entrants can play. Refuses what is sure to fail."""
+    for entrant in entrants:
+        check_entrant(entrant)
+    return fit_window(entrants, settings)
+
+
+def fit_window(entrants: Sequence[Entrant], settings: MatchSettings) -> MatchSettings:
+    if not any(entrant.spec and entrant.spec.kind == "slash" for entrant in entrants):
+        return settings
+    from seats.links.slash_seat import check_rules
+
+    check_rules(settings.rules)
+    return settings.model_copy(update={"window": "ordered"})
+
+
+def seat_actors(
+    entrants: Sequence[Entrant],
+    settings: TableSettings,
+    unlimited: Container[str] = (),
+    *,
+    folders: Folders = Folders(),  # noqa: B008 (a tuple)
+    table: int = 1,
+) -> list[SeatActor]:
+    """`unlimited` names the players whom the table will wait for, however long they think."""
+    # By place and not by name, since one player may fill several chairs.
+    places = dict(enumerate(entrants, 1))
+    names = [entrant.name for entrant in entrants]
+    loops = {place: ExitStack() for place in places}
+    apart = {place: e for place, e in places.items() if e.has_process_on(settings.clock)}
+    bots = {
+        place: _bot_object(e, loops[place]) for place, e in places.items() if place not in apart
+    }
+    if parent_process() is None:  # for a worker, its parent has done so
+        compile_searches(apart.values())
+    # A plain bot that is slow blocks the loop, which would make programs and async bots late.
+    keep_loop_free = settings.clock == "real" and (
+        bool(apart) or any(iscoroutinefunction(bot.act) for bot in bots.values())
+    )
+    next_core = (table - 1) * cores_needed(entrants, settings.clock) + 1
+    actors: list[SeatActor] = []
+    for place, entrant in places.items():
+        journal = _journal(entrant, place, table, folders)
+        pace = paces(names, settings, unlimited)[entrant.name]
+        if place in apart:
+            actors.append(_program_seat(entrant, journal, pace, next_core))
+            next_core += entrant.cpus or entrant.threads
+            continue
+        bot = bots[place]
+        is_quick = entrant.spec is not None and not (entrant.is_outside or entrant.thinks_long)
+        if keep_loop_free and not is_quick and not iscoroutinefunction(bot.act):
+            bot = Threaded(bot)
+        seat = (
+            TranscribedSeat(bot, pace, journal) if journal.keeps_transcript else BotSeat(bot, pace)
+        )
+        seat.never_stalls_table, seat.resources = is_quick, loops[place]
+        actors.append(seat)
+    return actors
+
+
+def _bot_object(entrant: Entrant, stack: ExitStack) -> Bot:
+    spec = entrant.spec
+    if spec is None:
+        given: Bot = entrant.bot
+        return given
+    if spec.kind != "py":
+        return make_bot(entrant.full_spec)
+    try:
+        bot = load_bot(spec.argument, entrant.cwd or Path())
+    except Exception as error:
+        why = f"{entrant.name} could not be loaded: {summary(error)}"
+        raise StartError(why, entrant.name, "") from error
+    return OnOwnLoop(bot, "asyncio", stack) if async_library(bot) == "asyncio" else bot
+
+
+def launch_command(entrant: Entrant) -> list[str]:
+    spec = entrant.spec
+    if spec and spec.kind in ("exec", "slash"):
+        return command_of(spec)
+    return [*_HOST, entrant.full_spec]
+
+
+def _program_seat(entrant: Entrant, journal: Journal, pace: Pace | None, core: int) -> SeatActor:
+    from seats.links.json_seat import HostedSeat, JsonSeat
+    from seats.links.program import Launch
+    from seats.links.slash_seat import SlashSeat
+
+    spec, available = entrant.spec, cores()
+    assert spec is not None
+    cpus = {available[(core + more) % len(available)] for more in range(entrant.cpus or 0)}
+    over_tcp = entrant.listen or (spec.kind in ("exec", "slash") and "{port}" in spec.argument)
+    launch = Launch(
+        launch_command(entrant), entrant.cwd, entrant.env, (entrant.memory or 0) << 20,
+        sorted(cpus), entrant.address if over_tcp else None,
+    )  # fmt: skip
+    seat = SlashSeat if spec.kind == "slash" else JsonSeat if spec.kind == "exec" else HostedSeat
+    return seat(launch, journal, pace, suspend=entrant.suspend)
+
+
+def _journal(entrant: Entrant, place: int, table: int, folders: Folders) -> Journal:
+    name = re.sub(r"[^\w-]", "_", entrant.name)[:40]
+    stem = f"{place}-{name}" + (f".table{table}" if table > 1 else "")
+    stderr, transcripts = folders
+    return Journal(
+        entrant.name,
+        stderr and stderr / f"{stem}.stderr",
+        transcripts and transcripts / f"{stem}.jsonl",
+    )
