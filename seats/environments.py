@@ -1,13 +1,13 @@
 """The table for reinforcement learning. docs/environments.md describes each name."""
 
+from seats.extras import missing
+
 try:
     import gymnasium
 
     from seats.learning.environment import TableEnv
 except ModuleNotFoundError:
-    raise ModuleNotFoundError(
-        "the environments need PettingZoo and Gymnasium: in tai16's folder, pip install '.[train]'"
-    ) from None
+    raise ModuleNotFoundError(missing("train")) from None
 
 from rules.actions import ACTIONS
 from seats.learning.encoder import VERSION as ENCODER_VERSION

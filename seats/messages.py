@@ -36,13 +36,13 @@ class Request(NamedTuple):
     events: tuple[Event, ...]
     """What happened since this seat last heard."""
     view: View
-    limit: float
+    limit: float = 3.0
     """Seconds for this answer, before the bank is touched."""
-    bank: float
+    bank: float = 0.0
     """Seconds more that it may take."""
-    asked: int
+    asked: int = 0
     """For the seat actor: a stamp of the table's clock, as is `deadline`."""
-    deadline: int
+    deadline: int = 0
 
 
 class Verdict(NamedTuple):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from table.arena.entrants import Entrant
     from table.arena.match import play_match, run_match
-    from table.arena.records.runfile import RunFile
+    from table.arena.records.saved import SavedHand
+    from table.arena.records.sources import read_hands
     from table.arena.resume import resume_run
     from table.arena.settings import MatchSettings
     from table.arena.standings import MatchResult
@@ -23,8 +24,9 @@ __all__ = [
     "MatchSettings",
     "Race",
     "RaceOutcome",
-    "RunFile",
+    "SavedHand",
     "play_match",
+    "read_hands",
     "resume_run",
     "run_match",
     "run_tournament",
@@ -37,8 +39,9 @@ _HOMES = {
     "MatchSettings": "arena.settings",
     "Race": "lab.race",
     "RaceOutcome": "lab.outcome",
-    "RunFile": "arena.records.runfile",
+    "SavedHand": "arena.records.saved",
     "play_match": "arena.match",
+    "read_hands": "arena.records.sources",
     "resume_run": "arena.resume",
     "run_match": "arena.match",
     "run_tournament": "arena.tournaments.tournament",
@@ -49,3 +52,7 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'table' has no attribute {name!r}")
     return getattr(import_module(f"table.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,14 +3,22 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import charset_normalizer
 
+from rules.notation.versions import refuse_newer
 from table.problems import one_line
 
+TOML_VERSION = 1
+"""Of scenarios, rules, tournaments and server settings. A file that states none has version 1."""
 LARGEST_SETTINGS = 1 << 20
+LONGEST = 2_000_000
+"""Characters in one line of a file that is streamed, or in one Olympiad log."""
+_HEAD_BYTES = 1 << 20
 # Naming the likely encodings keeps a short file from being taken for a rare one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp950", "cp1252"]
 _BARE_CHINESE_KEY = re.compile(
@@ -44,8 +52,34 @@ def read_toml(path: Path, *, fold_widths: bool = False) -> dict[str, Any]:
     # TOML wants quotes round a Chinese key, but people do not type them.
     text = _BARE_CHINESE_KEY.sub(lambda m: f'"{m["key"]}" =' if m["equals"] else m[0], text)
     try:
-        return tomllib.loads(text)
+        keys = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not TOML: {one_line(error)}") from None
     except RecursionError:
         raise ValueError(f"{path} is nested too deeply") from None
+    for key in [key for key in keys if key.strip().lower() == "version"]:
+        refuse_newer(path, keys.pop(key), TOML_VERSION)
+    return keys
+
+
+def decoded(file: BinaryIO) -> tuple[str, str]:
+    """The start of a file of any size as text, empty if it is none, and its encoding."""
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
+    if len(head) == _HEAD_BYTES and b"\n" in head:
+        # A character cut in half would rule out the true encoding.
+        head = head[: head.rindex(b"\n") // 4 * 4]
+    text = charset_normalizer.from_bytes(head).best()
+    return ("", "utf-8") if text is None else (str(text), text.encoding)
+
+
+def lines_of(file: BinaryIO, encoding: str) -> Iterator[str]:
+    """All its lines, one at a time. This closes the file."""
+    file.seek(0)
+    with TextIOWrapper(file, encoding=encoding, errors="replace") as text:
+        for number, line in enumerate(iter(lambda: text.readline(LONGEST + 1), ""), 1):
+            if len(line) > LONGEST:
+                raise ValueError(
+                    f"line {number} is longer than the limit of {LONGEST:,} characters"
+                )
+            yield line.removeprefix("\ufeff")

@@ -1,5 +1,24 @@
+import sys
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from table.cli import main
 
 # This check reads the real clock, so a pause on a busy machine would fail a sound test.
 settings.register_profile("tai16", suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("tai16")
+
+
+@pytest.fixture
+def tai16(tmp_path, monkeypatch, capsys):
+    """Runs the command in this process and in `tmp_path`, for its status, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["tai16", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run

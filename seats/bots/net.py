@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from rules import Action, Seat
+from rules.actions import WIN
 from seats.bots._chatter import Chatter
 from seats.bots._lines import LANGUAGES
 from seats.bots._temperament import TEMPERAMENTS, Temperament
@@ -57,8 +58,9 @@ class Net:
         # Only this seat knows that it was asked in a claim window.
         if self._chatter and not view.offer:
             self._chatter.see_melds([[meld.kind for meld in melds] for melds in view.melds])
-        if not self._temperature:
-            return actions[liking.argmax()]
+        # To a person, a weak player is not one who overlooks a win that it rates best.
+        if (best := actions[liking.argmax()]) is WIN or not self._temperature:
+            return best
         bounds = softmax(liking / self._temperature).cumsum()[:-1]
         # Only `random()` is promised to give the same numbers on every Python.
         return actions[np.searchsorted(bounds, self._rng.random(), "right")]

@@ -10,7 +10,9 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-_FORMAT = "tai16-checkpoint-1"
+from rules.notation.versions import refuse_newer
+
+_KEY, _VERSION = "tai16_checkpoint", 1
 
 
 def save_checkpoint(path: Path, settings: Mapping[str, Any], state: Mapping[str, Any]) -> None:
@@ -32,7 +34,7 @@ def save_checkpoint(path: Path, settings: Mapping[str, Any], state: Mapping[str,
 
     header = json.dumps({"settings": settings, "state": pack(state)})
     partial = path.with_name(f"{path.name}.partial")
-    partial.write_bytes(save(tensors, {_FORMAT: header}))
+    partial.write_bytes(save(tensors, {_KEY: str(_VERSION), "header": header}))
     partial.replace(path)
 
 
@@ -51,10 +53,12 @@ def load_checkpoint(path: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
 
     try:
         with safe_open(path, "pt") as file:
-            header = json.loads(file.metadata()[_FORMAT])
-            before, state = dict(header["settings"]), dict(unpack(header["state"]))
+            if (version := file.metadata()[_KEY]) == str(_VERSION):
+                header = json.loads(file.metadata()["header"])
+                before, state = dict(header["settings"]), dict(unpack(header["state"]))
     except (SafetensorError, KeyError, TypeError, ValueError):
         raise ValueError(f"{path} is damaged, or is not a checkpoint of tai16 train") from None
+    refuse_newer(path, version, _VERSION)
     for name, value in json.loads(json.dumps(settings)).items():
         if before.get(name) != value:
             raise ValueError(

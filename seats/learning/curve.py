@@ -14,7 +14,10 @@ Row = Mapping[str, float | None]
 def write_curve(
     rows: Sequence[Row], panels: Mapping[str, Sequence[str]], table: Path, plot: Path
 ) -> None:
-    """The rows' first column is the x axis. `panels` gives each panel's title and its columns."""
+    """The rows' first column is the x axis. `panels` gives each panel's title and its columns.
+
+    A column that has a ``_low`` and a ``_high`` beside it is drawn with that band.
+    """
     with table.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
@@ -27,6 +30,9 @@ def write_curve(
         for column in columns:
             x, y = np.array([(row[across], row[column]) for row in rows], float).T
             axes.plot(x, y, marker=".", label=column.replace("_", " "))
+            if f"{column}_low" in rows[0]:
+                ends = ([row[f"{column}_{end}"] for row in rows] for end in ("low", "high"))
+                axes.fill_between(x, *np.array(list(ends), float), alpha=0.2)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(alpha=0.3)
         axes.legend()

@@ -27,7 +27,7 @@ _WORTH_SHARE = 0.05
 class Settings(NamedTuple):
     network: str
     epochs: int
-    rate: float
+    learning_rate: float
     held_out: float
     """The share of walls."""
     seed: int
@@ -111,10 +111,11 @@ class Imitation:
         error = worth - torch.as_tensor(batch["points"] / 1000, device=device)
         loss = on_moves + _WORTH_SHARE * error.square().mean() / self._variance
         if not loss.isfinite():
-            raise ValueError("the training diverged: start again with a lower --rate")
+            raise ValueError("the training diverged: start again with a lower --learning-rate")
 
         part = (self.done + 0.5) / self.steps
-        self._optimizer.param_groups[0]["lr"] = self._settings.rate * min(part / _WARM_UP, 1 - part)
+        share = min(part / _WARM_UP, 1 - part)
+        self._optimizer.param_groups[0]["lr"] = self._settings.learning_rate * share
         self._optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.learner.parameters(), 1)

@@ -31,6 +31,7 @@ class Policy:
         self._run = NETWORKS[model.network].run
         self._weights = model.weights | FIXED
         self._scale = float(model.weights["scale"][0])
+        self._knows_points = model.notes.get("trainer") == "dqn"
         self.spread = max(self._opening_spread(), _LEAST_SPREAD)
         """How far a middling first discard falls short of the best. Each training leaves the
         advantages on a scale of its own, and this is the unit that carries over."""
@@ -42,12 +43,17 @@ class Policy:
         actions = [ACTIONS[number] for number in inputs.action.tolist()]
         return Judgement(actions, advantages - advantages.max(), float(worth[0]))
 
-    def explain(self, view: View) -> tuple[dict[Action, float], dict[Action, float]]:
-        """Each choice's value in points, and its move probability; best first."""
+    def explain(self, view: View) -> tuple[str, dict[Action, float], dict[Action, float]]:
+        """A unit, each choice's value in it, and its move probability; best first.
+
+        Only Q-learning finds out what an advantage is worth in points.
+        """
         actions, advantages, worth = self.judge(view)
-        values, chances = _POINTS * (worth + self._scale * advantages), softmax(advantages)
+        values = _POINTS * (worth + self._scale * advantages) if self._knows_points else advantages
+        chances = softmax(advantages)
         order = np.argsort(-advantages, kind="stable").tolist()
         return (
+            "points" if self._knows_points else "advantage",
             {actions[n]: float(values[n]) for n in order},
             {actions[n]: float(chances[n]) for n in order},
         )

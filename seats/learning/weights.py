@@ -7,6 +7,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from rules.notation.versions import refuse_newer
 from seats.learning import encoder
 from seats.learning.encoder import Array
 from seats.learning.networks import NETWORKS
@@ -73,14 +74,9 @@ def _read(path: Path) -> Model:
 
 def _network_named(version: str | None, encoding: str | None, network: str | None) -> str:
     if version is None:
-        raise ValueError("a safetensors file, but not one that `tai16 train` wrote")
-    if version != str(FORMAT):
-        raise ValueError(f"has format {version!r:.20}, and this tai16 reads {FORMAT}: upgrade it")
-    if encoding != str(encoder.VERSION):
-        raise ValueError(
-            f"was trained on version {encoding!r:.20} of the encoder,"
-            f" and this tai16 has {encoder.VERSION}: train it again"
-        )
+        raise ValueError("a safetensors file, but not a model that `tai16 train` wrote to --out")
+    refuse_newer("it", version, FORMAT)
+    refuse_newer("its encoder", encoding, encoder.VERSION)
     if network not in NETWORKS:
         raise ValueError(f"unknown network {network!r:.40}: this tai16 has {', '.join(NETWORKS)}")
     return network

@@ -7,7 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import IO
 
-TRANSCRIPT_FORMAT = {"format": "tai16-transcript", "version": 1}
+TRANSCRIPT_FORMAT, TRANSCRIPT_VERSION = "tai16-transcript", 1
 MOST_STDERR = 1 << 20
 """The first so many bytes are saved. The last few are always at hand, for messages."""
 _TAIL = 4096
@@ -67,7 +67,8 @@ class Journal:
             for line in lines
         ]
         if self._transcript_path not in self._files:
-            rows.insert(0, TRANSCRIPT_FORMAT | {"player": self.name})
+            head = {"format": TRANSCRIPT_FORMAT, "version": TRANSCRIPT_VERSION, "player": self.name}
+            rows.insert(0, head)
         text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
         self._write(self._transcript_path, text.encode())
 

@@ -64,16 +64,10 @@ def run_match(
     **changes: Any,
 ) -> MatchResult:
     """`play_match` as a blocking call. It works inside an asyncio program or a notebook too."""
-    settings = _merged(settings, changes)
     work = partial(
-        play_match,
-        bots,
-        settings,
-        out=out,
-        transcript=transcript,
-        cluster=cluster,
-        progress=progress,
-    )
+        play_match, bots, settings,
+        out=out, transcript=transcript, cluster=cluster, progress=progress, **changes,
+    )  # fmt: skip
     return run_blocking(work, virtual=False)
 
 

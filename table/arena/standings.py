@@ -51,7 +51,9 @@ class MatchResult(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         players = [player._asdict() for player in self.players]
         path, sprt = self.path and str(self.path), self.sprt and self.sprt.as_json()
-        return self._asdict() | {"players": players, "path": path, "sprt": sprt}
+        whole = self._asdict() | {"players": players, "path": path, "sprt": sprt}
+        del whole["by_match"]  # a report has it, as `matches`
+        return whole
 
 
 def ranking(players: Sequence[Standing]) -> list[int]:

@@ -47,7 +47,7 @@ def analyse(
     offer: Annotated[str | None, flag("TILE", "A discard to claim or pass.", "--offer")] = None,
     source: Annotated[
         str | None,
-        flag("WIND|FILE", "Who offers it [default: the previous seat]; or the file.", "--from"),
+        flag("WIND", "Who offers it. [default: the previous seat]", "--from"),
     ] = None,
     seat_wind: Annotated[str | None, flag("WIND", "The hand's wind. [default: E]")] = None,
     round_wind: Annotated[str | None, flag("WIND", "The round's wind. [default: E]")] = None,
@@ -68,19 +68,18 @@ def analyse(
     seed: Annotated[int | None, flag("N", "Fixes the bot's chance. [default: 0]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a hand's shanten, waits and discards, and what a bot would do."""
     from rules import Seat
 
-    file = _file_among(tiles or [], source)
+    file = _file_among(tiles or [])
     table = {
         "--offer": offer, "--seat-wind": seat_wind, "--round-wind": round_wind, "--dealer": dealer,
-        "--streak": streak, "--live": live, "--rules": rules, "--from": source if tiles else None,
+        "--streak": streak, "--live": live, "--rules": rules, "--from": source,
     }  # fmt: skip
     of_a_file = {"--hand": hand, "--game": game, "--seat": seat, "--move": move}
     _only_with("a typed hand", not file, table | {"--meld": melds, "--seen": seen})
     _only_with("a file", file, of_a_file)
     _only_with("--bot", bot is not None, table | {"--seed": seed})
-    _only_with("--offer", offer, {"--from": table["--from"]})
+    _only_with("--offer", offer, {"--from": source})
     if file:
         from table.cli.analyse_positions import recorded
 
@@ -107,14 +106,12 @@ def analyse(
     _report(*_in_sight(view), _ask(bot, view, (), seed), as_json)
 
 
-def _file_among(words: Sequence[str], source: str | None) -> Path | None:
+def _file_among(words: Sequence[str]) -> Path | None:
     """A lone word is a file if it exists or ends like one."""
-    if words:
-        is_file = Path(words[0]).suffix[1:].isalpha() or os.path.isfile(words[0])  # noqa: PTH113
-        return Path(words[0]) if is_file and len(words) == 1 else None
-    if source is None:
+    if not words:
         fail("give a hand, such as 123456789m 23456p EE, or a file of recorded hands")
-    return Path(source)
+    is_file = Path(words[0]).suffix[1:].isalpha() or os.path.isfile(words[0])  # noqa: PTH113
+    return Path(words[0]) if is_file and len(words) == 1 else None
 
 
 def _only_with(what: str, is_given: object, options: Mapping[str, object]) -> None:

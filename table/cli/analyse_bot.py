@@ -65,12 +65,12 @@ def ask(text: str, view: View, events: Sequence[Event], seed: int) -> Opinion:
                 for event in events:
                     on_event(event)
                 events = ()
-            said = as_text(bot.act(Request(1, tuple(events), view, SECONDS, 0, 0, 0)))
+            said = as_text(bot.act(Request(1, tuple(events), view, SECONDS)))
             choice = Action(said)
         except Exception as error:
             fail(f"{name} failed: {summary(error)}", FAILED_CHECK)
     if choice not in view.legal:
         fail(f"{name} chose {choice}, which is not legal here", FAILED_CHECK)
     if isinstance(bot, Net):
-        return Opinion(name, choice, "points", *bot.policy.explain(view))
+        return Opinion(name, choice, *bot.policy.explain(view))
     return Opinion(name, choice)

@@ -33,7 +33,6 @@ def check_bot(
     settings_of_bot: Set = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Take a bot through every kind of request."""
     from table.arena.settings import MatchSettings
     from table.lab import bot_check
 

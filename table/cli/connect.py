@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +15,7 @@ from table.cli.output import (
     JsonFlag,
     complain,
     fail,
+    need_extra,
     print_json,
     print_table,
 )
@@ -44,9 +44,7 @@ def connect(
     ] = 60,
     as_json: JsonFlag = False,
 ) -> None:
-    """Seat a local bot at a server's table."""
-    if not find_spec("trio_websocket"):
-        fail("connect needs the web extra: pip install '.[web]'")
+    need_extra("web", "trio_websocket")
     import trio
 
     from table.arena.entrants import check_entrant

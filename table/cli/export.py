@@ -15,14 +15,13 @@ from table.cli.replay import OneGame, OneHand
 
 def export(
     file: Annotated[
-        Path, typer.Argument(metavar="RUN.db", help="A run, or any other file that replay reads.")
+        Path, typer.Argument(metavar="FILE", help="A run, a JSON Lines export or an Olympiad log.")
     ],
     kind: Annotated[str, flag("FORMAT", "jsonl, csv or olympiad.", "--format")],
     hand: OneHand = None,
     game: OneGame = None,
     out: Annotated[Path | None, flag("FILE", "A new file to write. [default: stdout]")] = None,
 ) -> None:
-    """Write a run's hands as JSON Lines, CSV or Olympiad logs."""
     from rules import RecordError
     from table.arena.records.exports import WRITERS
     from table.arena.records.sources import read_hands

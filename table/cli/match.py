@@ -58,7 +58,13 @@ def match(
     log_format: flags.LogFormat = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play a timed match between four bots."""
+    """The standings go to stdout, and the hands into a run file that report and replay read.
+
+    To learn whether a change made a bot stronger, seat it against three of the old one:
+
+    \b
+      tai16 match new=py:new.py:MyBot py:old.py:MyBot py:old.py:MyBot py:old.py:MyBot --sprt
+    """
     from table.arena.entrants import DEFAULT_BOTS
     from table.arena.match import run_match
     from table.arena.settings import MatchSettings

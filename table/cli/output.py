@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -30,6 +31,13 @@ def complain(message: str) -> None:
 def fail(message: str, status: int = BAD_INPUT) -> NoReturn:
     complain(message)
     raise typer.Exit(status)
+
+
+def need_extra(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        from seats.extras import missing
+
+        fail(missing(extra))
 
 
 def print_json(value: object) -> None:

@@ -21,7 +21,7 @@ def race(
         list[Path] | None,
         typer.Argument(
             metavar="[FILE...]",
-            help="Scenario files, or names from the catalogue. [default: the whole catalogue]",
+            help="Scenario files, or names from the catalogue.",
         ),
     ] = None,
     explore: Annotated[
@@ -37,13 +37,13 @@ def race(
         typer.Option(metavar="N", min=1, max=256, help="With --chaos. [default: one a core]"),
     ] = None,
     source: Annotated[
-        Path | None, flag("RUN.db", "Write a window of a recorded hand as a scenario.", "--from")
+        Path | None, flag("FILE", "Write a window of a recorded hand as a scenario.", "--from")
     ] = None,
     hand: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=10**9, help="With --from. [default: 1]")
     ] = None,
     game: OneGame = None,
-    window: Annotated[
+    nth: Annotated[
         int | None,
         flag("N", "With --from: the hand's Nth claim window. [default: the most contested]"),
     ] = None,
@@ -52,12 +52,24 @@ def race(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run claim races on the virtual clock, and check what they expect."""
+    """A scenario file says who holds what, the move that opens the window, and who answers when:
+
+    \b
+      turn = "E"
+      move = "discard 5m"
+      [seats.W]
+      holds = "55m"
+      answers = [{ say = "pong", after = 0.2 }]
+      [expect]
+      granted = ["W pong"]
+
+    Tiles that it does not name are filled in. With no file, the whole catalogue is run and listed.
+    """
     if sum(map(bool, (files or explore, chaos, source))) > 1:
         fail("give just one of scenario files, --chaos and --from")
     for mode, is_on, options in (
         ("--chaos", chaos, {"--seed": seed, "--jobs": jobs}),
-        ("--from", source, {"--hand": hand, "--game": game, "--window": window}),
+        ("--from", source, {"--hand": hand, "--game": game, "--nth": nth}),
         ("--from or --explore", source or explore, {"--out": out}),
     ):
         if not is_on and (given := [name for name, value in options.items() if value is not None]):
@@ -65,7 +77,7 @@ def race(
     if source and as_json:
         fail("--from writes a scenario file, so it has no --json")
     if source:
-        _write_recorded(source, hand or 1, game, window, out)
+        _write_recorded(source, hand or 1, game, nth, out)
     elif chaos:
         from table.cli.race_checks import run_chaos
 
@@ -134,7 +146,7 @@ def _write_recorded(
         fail(f"{saved.label} has {len(windows)} claim windows")
     if number is None:
         for place, window in enumerate(windows, 1):
-            typer.echo(f"--window {place:<3} {window}", err=True)
+            typer.echo(f"--nth {place:<3} {window}", err=True)
         claims = [sum(1 + (move.action != "pass") for move in w.answers) for w in windows]
         number = claims.index(max(claims)) + 1
     title = f"{source.name}, {saved.label}, window {number}"

@@ -26,7 +26,10 @@ OneGame = Annotated[
 
 def replay(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A run, a JSON Lines export or an Olympiad log.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="A run, a JSON Lines export, an Olympiad log or a transcript."
+        ),
     ],
     hand: OneHand = None,
     game: OneGame = None,
@@ -35,11 +38,16 @@ def replay(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check recorded hands against the rules, and tell them."""
     from rules import RecordError, Seat
     from rules.notation.story import tell
     from table.arena.records.sources import read_hands
+    from table.arena.records.transcripts import is_transcript
 
+    if is_transcript(file):
+        if hand or game or seat:
+            fail(f"{file} is a transcript, which takes no --hand, --game or --seat")
+        _print_transcript(file, as_json)
+        return
     viewer = None if seat is None else Seat(seat)
     try:
         for saved in read_hands(file, hand, game):
@@ -50,6 +58,16 @@ def replay(
                 print(_heading(saved), *tell(saved.record, viewer, _remarks(saved)), "", sep="\n")
     except RecordError as error:
         fail(f"{file}: {error}", FAILED_CHECK)
+
+
+def _print_transcript(file: Path, as_json: bool) -> None:
+    from table.arena.records.transcripts import read_transcript
+
+    for row in read_transcript(file):
+        if as_json:
+            print_json(row.model_dump(by_alias=True))
+        else:
+            print(f"{row.at:10.3f}  {row.speaker:5}  {printable(row.line)}")
 
 
 def _heading(saved: SavedHand) -> str:

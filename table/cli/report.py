@@ -36,14 +36,13 @@ def report(
         list[Path], typer.Argument(metavar="RUN.db...", help="Players are matched by name.")
     ],
     html: Annotated[
-        Path | None, flag("PATH", "Where to write the page. [default: beside the run]")
+        Path | None, flag("FILE", "Where to write the page. [default: beside the run]")
     ] = None,
-    csv: Annotated[Path | None, flag("PATH", "Also write a row a player there.")] = None,
+    csv: Annotated[Path | None, flag("FILE", "Also write a row a player there.")] = None,
     adjust: Adjust = True,
-    jobs: Annotated[int | None, flag("J", "Processes. [default: as many as pay]")] = None,
+    jobs: Annotated[int | None, flag("N", "Processes. [default: as many as pay]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Print the standings of one run or several, and write them as a page."""
     from table.arena.records.runfile import RunFile
     from table.arena.reports.page import MARK, page
     from table.arena.reports.text import CSV_MARK, write_csv
@@ -163,10 +162,11 @@ def _notes(result: Report) -> list[str]:
     notes += [ruling["text"] for run in result.runs for ruling in run.rulings]
     if result.rating_groups > 1:
         notes.append(f"Ratings compare only within each of {result.rating_groups} groups that met")
-    if any(run.settings.get("sprt") for run in result.runs):
-        notes.append(
-            "A test chose when to stop, so trust its verdict first: `tai16 resume` shows it"
-        )
+    for test in filter(None, (run.sprt for run in result.runs)):
+        notes += [
+            "A test chose when to stop, so trust its verdict first:",
+            *test["text"].split("\n"),
+        ]
     notes.append(f"{result.hands:,} hands, {result.draws:,} drawn; ± is a 95% interval")
     for run in result.runs:
         seed = f"SHA-256 of the seed {run.seed_sha256}" if run.seed is None else f"seed {run.seed}"

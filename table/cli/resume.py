@@ -31,7 +31,6 @@ def resume(
     adjust: Adjust = True,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play the hands that a run lacks."""
     from table.arena.records.runfile import RunFile
     from table.arena.resume import outlook, resume_run
     from table.arena.runner import is_finished
@@ -48,7 +47,7 @@ def resume(
         return
     with resumable(path), progress_bar("played") as progress:
         result = resume_run(
-                path, jobs=jobs, cluster=cluster, accept_changes=accept_changes,
-                progress=progress, announce=announce,
-            )  # fmt: skip
+            path, jobs=jobs, cluster=cluster, accept_changes=accept_changes,
+            progress=progress, announce=announce,
+        )  # fmt: skip
     print_results(path, result, adjust=adjust, as_json=as_json)

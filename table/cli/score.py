@@ -28,7 +28,7 @@ _FLAGS = (
 def score(
     tiles: Annotated[
         list[str] | None,
-        typer.Argument(metavar="HAND...", help="The concealed tiles, such as 123m 55p 東東東."),
+        typer.Argument(metavar="[HAND...]", help="The concealed tiles, such as 123m 55p 東東東."),
     ] = None,
     win: Annotated[str | None, flag("TILE", "The winning tile. [default: the last typed]")] = None,
     melds: Melds = None,
@@ -50,7 +50,6 @@ def score(
     cases: Annotated[Path | None, flag("FILE", "Score a JSON Lines file of hands.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Score a winning hand, or a file of them."""
     from rules import Seat
     from rules.scoring.calculator import read_hand
     from rules.scoring.checks import check_seats

@@ -1,13 +1,12 @@
 """``tai16 serve``."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from table.cli.flags import flag, settings_from_flags
-from table.cli.output import complain, fail
+from table.cli.output import complain, need_extra
 from table.problems import printable
 
 _Repeated = list[str] | None
@@ -23,9 +22,7 @@ def serve(
     limit: Annotated[_Repeated, flag("KEY=N", "Change a limit, such as tables=20.")] = None,
     config: Annotated[Path | None, flag("FILE.toml", "Settings. Flags add to them.")] = None,
 ) -> None:
-    """Run tables for remote bots, people and spectators."""
-    if not (find_spec("fastapi") and find_spec("hypercorn")):
-        fail("serve needs FastAPI and Hypercorn: in tai16's folder, pip install '.[web]'")
+    need_extra("web", "fastapi", "hypercorn")
     from table.arena.entrants import check_entrant
     from table.web import server
     from table.web.settings import ServerSettings, read_settings

@@ -13,7 +13,7 @@ _HANDS_A_TASK = 500
 def soak(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="BOT...", help="Built-in bots to mix. [default: greedy]"),
+        typer.Argument(metavar="[BOT...]", help="Built-in bots to mix. [default: greedy]"),
     ] = None,
     hands: Annotated[int, typer.Option(metavar="N", min=1, max=10**8)] = 10_000,
     rules: Annotated[
@@ -27,7 +27,6 @@ def soak(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check the rules engine: play with every invariant on, and replay each record."""
     import secrets
     from collections import Counter
     from functools import partial

@@ -32,7 +32,6 @@ def speak(
     ] = None,
     seed: Annotated[int | None, flag("N", "Fixes the bot's chance. [default: random]")] = None,
 ) -> None:
-    """Let a bot play for another referee, such as a contest's."""
     from seats.bot import summary
     from seats.links.host import Host, plain_bot, private_streams
     from seats.spec import BotSpec

@@ -50,7 +50,7 @@ _STRENGTH = ("points", "win_rate", "cost", "timeout_rate")
 Bots = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[BOT ...]",
+        metavar="[BOT...]",
         help="Up to four of [NAME=]KIND[:ARG]; efficient takes the other chairs.",
         show_default=False,
     ),
@@ -76,7 +76,6 @@ def sweep(
             "Limit one bot, by name or place (1-4), or all."
             " [default: the first if it searches, else all]",
             "--only",
-            "--seat",
         ),
     ] = None,
     think: flags.Think = None,
@@ -84,7 +83,7 @@ def sweep(
     jitter: flags.Jitter = None,
     increment: flags.Increment = None,
     margin: flags.Margin = None,
-    hands: flags.Hands = None,
+    hands: Annotated[int | None, flag("N", "Hands for each setting. [default: 192]")] = None,
     seed: flags.Seed = None,
     rules: flags.RuleSet = None,
     clock: Annotated[
@@ -98,9 +97,7 @@ def sweep(
     plot: Annotated[Path | None, flag("FILE", "Also draw them, as PNG, SVG or PDF.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Simulate what time limits do, on the same walls.
-
-    Lists such as 0.5,1,3 make a grid. Think time is lognormal:1,0.5 unless --think says otherwise.
+    """Lists such as 0.5,1,3 make a grid. Think time is lognormal:1,0.5 unless --think is given.
     A searching bot keeps its own time, and the sweep shows its strength against the limit.
     """
     from table.arena.settings import MatchSettings

@@ -11,7 +11,6 @@ from table.cli import flags
 from table.cli.output import JsonFlag, print_json, progress_bar
 from table.cli.playing import Cluster, Out, announce, fresh_path, resumable
 from table.cli.report import Adjust, print_report, read_report
-from table.cli.sprt_flags import print_sprt
 from table.problems import printable
 
 if TYPE_CHECKING:
@@ -30,7 +29,18 @@ def tournament(
     adjust: Adjust = True,
     as_json: JsonFlag = False,
 ) -> None:
-    """Play a tournament."""
+    """A small file, in which each table of four entrants plays one match:
+
+    \b
+      rules = "olympiad"
+      hands = 48
+      ply = 0.5
+      entrants = ["mine=py:my_bot.py:MyBot", "efficient", "greedy", "net", "shapes"]
+
+    Its other keys are title, fault_limit, the settings of match (as on_timeout), and schedule:
+    every-table, sample (with matches), one-against-three or two-against-two (with baseline).
+    After Ctrl-C or a crash, tai16 resume goes on.
+    """
     from table.arena.settings import MatchSettings
     from table.arena.tournaments.tournament import run_tournament
 
@@ -52,8 +62,6 @@ def print_results(path: Path, result: MatchResult, *, adjust: bool, as_json: boo
         print_json(result.as_json() | report.as_json())
         return
     print_report(report)
-    if result.sprt:
-        print_sprt(result.sprt)
     print(TIE_BREAKS)
     if (stderr := Path(f"{path}-stderr")).is_dir():
         print(printable(f"What the bots wrote to stderr is in {stderr}"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from table.cli.flags import RuleSet, flag, settings_from_flags
-from table.cli.output import INTERRUPTED, JsonFlag, fail, print_json, print_table
+from table.cli.output import INTERRUPTED, JsonFlag, complain, fail, print_json, print_table
 from table.cli.train_flags import (
     Device,
     NetworkName,
@@ -109,7 +109,7 @@ def dqn(
         "trainer": "dqn",
         "--from": None if isinstance(first, str) else _fingerprint(first),
         "--network": first if isinstance(first, str) else first.network,
-        "--against": " ".join(opponents) or "itself",
+        "--against": " ".join(map(_identified, opponents)) or "itself",
         "--seed": seed,
         "--evaluate-hands": evaluate_hands,
         **{f"--{name.replace('_', '-')}": value for name, value in settings},
@@ -122,6 +122,9 @@ def dqn(
         run.resume()
     if hands < learning.hands:
         fail(f"--hands: {files.checkpoint} has already played {learning.hands}")
+    if start is not None and settings.warm_up:
+        same = ", so this model makes the same moves" * (hands <= settings.warm_up)
+        complain(f"the policy is held for the first {settings.warm_up:,} hands (--warm-up){same}")
     run.train(hands, evaluate_every or max(hands // _EVALUATIONS, 1))
     if learning.hands < hands:
         fail(f"stopped after {learning.hands} hands: add --resume to go on", INTERRUPTED)
@@ -147,6 +150,15 @@ def _opponents(specs: list[str]) -> list[str]:
         except ValueError as error:
             fail(f"--against: {error}")
     return specs * 3 if len(specs) == 1 else specs
+
+
+def _identified(spec: str) -> str:
+    """With the fingerprint of its weights, which may not change before a resume."""
+    from seats.learning.weights import load
+    from seats.spec import check_built_in
+
+    path = check_built_in(spec)[1].get("weights")
+    return f"{spec} ({_fingerprint(load(Path(path)))})" if path else spec
 
 
 def _model(source: str, network: str | None) -> Model:

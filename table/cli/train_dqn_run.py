@@ -10,14 +10,14 @@ from seats.learning.checkpoint import load_checkpoint, save_checkpoint
 from seats.learning.curve import write_curve
 from seats.learning.dqn import QLearning
 from seats.learning.lockstep import Tables
-from seats.learning.weights import save
+from seats.learning.weights import load, save
 from table.cli.output import progress_bar
 from table.cli.train_flags import Outputs, deferred_interrupt, flushed_denormals
 from table.intervals import mean
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _PANELS = {
-    "Points a hand, 95% interval": ["points", "points_low", "points_high"],
+    "Points a hand, 95% interval": ["points"],
     "Share of hands": ["won", "dealt_in"],
     "Shanten at the end": ["shanten"],
     "Huber loss": ["loss"],
@@ -55,6 +55,9 @@ class DqnRun:
 
     def resume(self) -> None:
         state = load_checkpoint(self._files.checkpoint, self._recipe)
+        model = self._files.model
+        if model.exists() and not self._notes().items() <= load(model).notes.items():
+            raise ValueError(f"{model} is another model, and is not overwritten: move it away")
         self._learning.load_state_dict(state["learning"])
         self.curve, self._losses = state["curve"], state["losses"]
 
@@ -106,12 +109,14 @@ class DqnRun:
         print(line.format(*cells(row)), file=sys.stderr)
         self._save()
 
+    def _notes(self) -> dict[str, str]:
+        return {name.removeprefix("--"): str(value) for name, value in self._recipe.items()}
+
     def _save(self) -> None:
         learning, files = self._learning, self._files
         state = {"learning": learning.state_dict(), "curve": self.curve, "losses": self._losses}
         save_checkpoint(files.checkpoint, self._recipe, state)
-        notes = {name.removeprefix("--"): str(value) for name, value in self._recipe.items()}
-        save(learning.learner.model(notes | {"hands": str(learning.hands)}), files.model)
+        save(learning.learner.model(self._notes() | {"hands": str(learning.hands)}), files.model)
         panels = _PANELS | ({"Drift, in nats": ["drift"]} if self._anchored else {})
         write_curve(self.curve, panels, files.curve, files.plot)
         self._saved = time.monotonic()

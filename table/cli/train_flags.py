@@ -5,14 +5,13 @@ from __future__ import annotations
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from table.cli.flags import flag
-from table.cli.output import fail
+from table.cli.output import fail, need_extra
 
 if TYPE_CHECKING:
     import torch
@@ -67,8 +66,7 @@ def network_of(name: str | None) -> str:
 
 def start_torch(device: str | None, threads: int) -> torch.device:
     """Call it before importing any module that needs PyTorch."""
-    if find_spec("torch") is None:
-        fail("training needs PyTorch: in tai16's folder, run pip install '.[train]'")
+    need_extra("train", "torch")
     import torch
     from threadpoolctl import threadpool_limits
 

@@ -56,13 +56,13 @@ def imitate(
     player: Annotated[
         list[str] | None, flag("NAME", "Copy only this player. Repeat it for more.")
     ] = None,
-    chair: Annotated[
-        list[str] | None, flag("CHAIR", "Copy only E, S, W or N. Repeat it for more.")
+    seat: Annotated[
+        list[str] | None, flag("SEAT", "Copy only E, S, W or N. Repeat it for more.", "--seat")
     ] = None,
     winners: Annotated[bool, typer.Option("--winners", help="Copy only a hand's winner.")] = False,
     network: NetworkName = None,
     epochs: Annotated[int, typer.Option(metavar="N", min=1, help="Passes over the moves.")] = 10,
-    rate: Annotated[float, typer.Option(metavar="R", help="The highest learning rate.")] = 0.005,
+    learning_rate: Annotated[float, typer.Option(metavar="X", help="At its highest.")] = 0.005,
     held_out: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the walls, kept for measuring agreement.")
     ] = 0.05,
@@ -77,10 +77,10 @@ def imitate(
     from seats.learning.weights import save
     from table.arena.records.teachers import Teachers
 
-    for name, share in (("--rate", rate), ("--held-out", held_out)):
+    for name, share in (("--learning-rate", learning_rate), ("--held-out", held_out)):
         if not 0 < share < 1:
             fail(f"{name}: {share:g} is not above 0 and below 1")
-    teachers = Teachers(tuple(player or ()), tuple(map(Seat, chair or ())), winners)
+    teachers = Teachers(tuple(player or ()), tuple(map(Seat, seat or ())), winners)
     network, outputs = network_of(network), outputs_of(out, resume)
     if out.exists():
         fail(f"{out} already exists, and a training never overwrites: move it away first")
@@ -91,7 +91,7 @@ def imitate(
     from seats.learning.imitation import Imitation, Settings
 
     examples, hands = _read(files, teachers)
-    settings = Settings(network, epochs, rate, held_out, seed)
+    settings = Settings(network, epochs, learning_rate, held_out, seed)
     run = Imitation(examples, settings, torch_device)
     digest = sha256(examples.data).hexdigest()[:12]
     identity = _flags(settings) | {"the decisions": f"{len(examples):,} ({digest})"}
@@ -169,7 +169,7 @@ def _command(files: list[Path], out: Path, teachers: Teachers, settings: Setting
     """With no folders, since a model may be passed on."""
     words: list[object] = ["tai16", "train", "imitate", *(file.name for file in files)]
     words += [f"--player={name}" for name in teachers.players]
-    words += [f"--chair={chair}" for chair in teachers.chairs] + ["--winners"] * teachers.winners
+    words += [f"--seat={seat}" for seat in teachers.seats] + ["--winners"] * teachers.winners
     words += [word for pair in _flags(settings).items() for word in pair]
     return printable(shlex.join(map(str, [*words, "--out", out.name])))
 

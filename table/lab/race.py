@@ -20,7 +20,7 @@ from rules.positions import Holding, Position
 from rules.tiles import COPIES, HAND_SIZE
 from seats import Bot
 from table.arena.settings import RuleSet
-from table.files import read_toml
+from table.files import TOML_VERSION, read_toml
 from table.lab.scenario import ByChair, Chair, Expect, MoveText, SeatPlan, Then, TileText
 from table.problems import one_line
 from table.settings import (
@@ -36,13 +36,10 @@ from table.settings import (
 if TYPE_CHECKING:
     from table.lab.outcome import RaceOutcome
 
-FORMAT_VERSION = 1
-
 
 class Race(Settings):
     """A scenario. Its fields are the keys of a scenario file, which docs/races.md describes."""
 
-    version: int = FORMAT_VERSION
     title: Annotated[str, Field(max_length=1000)] = ""
     rules: RuleSet = Rules()
     window: WindowPolicy = "all"
@@ -69,9 +66,6 @@ class Race(Settings):
         """Read a scenario file. Raises `ValueError`, with the cause, if it cannot be played."""
         path = Path(path)
         keys = read_toml(path)
-        if isinstance(version := keys.get("version"), int) and version > FORMAT_VERSION:
-            newer = f"format {version}, and this tai16 reads up to {FORMAT_VERSION}"
-            raise ValueError(f"{path} has {newer}: upgrade it")
         if isinstance(rules := keys.get("rules"), str) and rules.lower() not in PRESETS:
             keys["rules"] = path.parent / rules
         try:
@@ -83,7 +77,7 @@ class Race(Settings):
 
     def to_toml(self) -> str:
         keys = self.model_dump(mode="json", exclude_defaults=True, exclude={"rules"})
-        head = {"version": self.version, "title": self.title, "rules": _brief(self.rules)}
+        head = {"version": TOML_VERSION, "title": self.title, "rules": _brief(self.rules)}
         return tomli_w.dumps(head | keys)
 
     async def run(

@@ -8,6 +8,7 @@ from pydantic import BaseModel, PlainValidator, ValidationError
 
 from rules import Action, Record, RecordError, Rules, Seat, Tile
 from rules.chairs import SEATS
+from rules.notation.versions import refuse_newer
 from rules.record import Move
 from rules.wall import Dice, Setup
 from table.arena.records.saved import SavedHand
@@ -81,11 +82,7 @@ def to_line(hand: SavedHand) -> str:
 def from_line(text: str) -> SavedHand:
     """Raises `RecordError` for a damaged line, and `ValueError` for one of a newer version."""
     try:
-        version = _Head.model_validate_json(text).version
-        if version > VERSION:
-            raise ValueError(
-                f"it has format {version}, and this tai16 reads up to {VERSION}: upgrade it"
-            )
+        refuse_newer("it", _Head.model_validate_json(text).version, VERSION)
         line = _Line.model_validate_json(text)
     except ValidationError as error:
         raise RecordError(one_line(error)) from None

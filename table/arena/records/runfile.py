@@ -10,6 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
+from rules.notation.versions import refuse_newer
 from table.arena.records.stored import HandRows, StoredHand, from_row
 from table.arena.settings import MatchSettings
 from table.problems import one_line
@@ -126,7 +127,7 @@ class RunFile:
         try:
             _check_format(path, database)
             return cls(path, database, writing=False)
-        except RunFileError:
+        except ValueError:
             database.close()
             raise
 
@@ -168,8 +169,7 @@ class RunFile:
             database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, value))
 
     def notes(self) -> dict[str, str]:
-        has_any = list(self.query("SELECT 1 FROM sqlite_master WHERE name = 'notes'"))
-        return dict(self.query("SELECT key, value FROM notes")) if has_any else {}
+        return dict(self.query("SELECT key, value FROM notes"))
 
     def rulings(self) -> list[Ruling]:
         return [Ruling(*row) for row in self.query("SELECT * FROM rulings ORDER BY match, player")]
@@ -289,10 +289,7 @@ def _check_format(path: Path, database: sqlite3.Connection) -> None:
         [(version,)] = database.execute("PRAGMA user_version")
     if application != _APPLICATION_ID:
         raise RunFileError(f"{path} is not a tai16 run")
-    if version > FORMAT_VERSION:
-        raise RunFileError(
-            f"{path} has format {version}, and this tai16 reads up to {FORMAT_VERSION}: upgrade it"
-        )
+    refuse_newer(path, version, FORMAT_VERSION)
 
 
 def _insert(table: str, row: Sequence[object]) -> str:

@@ -1,11 +1,9 @@
 """Hands from a run file, a JSON Lines export or Olympiad logs, told apart by their content."""
 
 from collections.abc import Iterable, Iterator
-from io import TextIOWrapper
+from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, TextIO
-
-import charset_normalizer
+from typing import BinaryIO
 
 from rules import RecordError
 from rules.notation.olympiad_reader import read_log
@@ -14,11 +12,8 @@ from table.arena.records import jsonl
 from table.arena.records.runfile import SQLITE_HEADER, RunFile
 from table.arena.records.saved import SavedHand
 from table.arena.records.stored import outcome_of
+from table.files import LONGEST, decoded, lines_of
 from table.settings import TableSettings
-
-LONGEST = 2_000_000
-"""Characters in one line or one log. A file may hold any number of them."""
-_HEAD_BYTES = 1 << 20
 
 
 class UnknownFileError(ValueError):
@@ -26,13 +21,14 @@ class UnknownFileError(ValueError):
 
 
 def read_hands(
-    path: Path, number: int | None = None, game: int | None = None
+    path: str | PathLike[str], number: int | None = None, game: int | None = None
 ) -> Iterator[SavedHand]:
     """Stream a file's hands, or only those with this `number` and `game`.
 
     Raises `RecordError` for a damaged hand, and `ValueError` or `OSError` if the file cannot be
     read, is of no known kind, or has no such hand.
     """
+    path = Path(path)
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is not a regular file")
     with path.open("rb") as file:
@@ -65,25 +61,11 @@ def _from_run(path: Path, *wanted: int | None) -> Iterator[SavedHand]:
 
 def read_text(file: BinaryIO, name: str, wanted: int | None = None) -> Iterator[SavedHand]:
     """The hands of an export or of Olympiad logs. `name` stands for the file in an error."""
-    file.seek(0)
-    head = file.read(_HEAD_BYTES)
-    if len(head) == _HEAD_BYTES and b"\n" in head:
-        # A character cut in half would rule out the true encoding.
-        head = head[: head.rindex(b"\n") // 4 * 4]
-    text = charset_normalizer.from_bytes(head).best()
-    is_export = f'"{jsonl.FORMAT}"' in str(text)
-    if text is None or not (is_export or looks_like_log(str(text))):
+    head, encoding = decoded(file)
+    is_export = f'"{jsonl.FORMAT}"' in head
+    if not (is_export or looks_like_log(head)):
         raise UnknownFileError(f"{name} is not a tai16 run, a JSON Lines export or an Olympiad log")
-    file.seek(0)
-    with TextIOWrapper(file, encoding=text.encoding, errors="replace") as decoded:
-        yield from (_from_export if is_export else _from_logs)(_lines(decoded), wanted)
-
-
-def _lines(file: TextIO) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST + 1), ""), 1):
-        if len(line) > LONGEST:
-            raise ValueError(f"line {number} is longer than the limit of {LONGEST:,} characters")
-        yield line.removeprefix("\ufeff")
+    yield from (_from_export if is_export else _from_logs)(lines_of(file, encoding), wanted)
 
 
 def _from_export(lines: Iterable[str], wanted: int | None) -> Iterator[SavedHand]:

@@ -19,12 +19,12 @@ class Teachers(NamedTuple):
     """A seat must meet every condition that is given."""
 
     players: tuple[str, ...] = ()
-    chairs: tuple[Seat, ...] = ()
+    seats: tuple[Seat, ...] = ()
     winners: bool = False
 
     def seats_in(self, hand: SavedHand) -> set[Seat]:
         """Raises `RecordError` if the hand does not end as its file states."""
-        result, seats = hand.checked_result(), set(self.chairs or Seat)
+        result, seats = hand.checked_result(), set(self.seats or Seat)
         if self.players:
             seats &= {Seat(n) for n, name in enumerate(hand.players or ()) if name in self.players}
         return seats & {win.seat for win in result.wins} if self.winners else seats
@@ -37,7 +37,7 @@ class Teachers(NamedTuple):
                 for hand in read_hands(file):
                     if self.players and not hand.players:
                         raise ValueError(
-                            f"{file} names no players: choose by --chair or --winners instead"
+                            f"{file} names no players: choose by --seat or --winners instead"
                         )
                     names.update(hand.players or ())
                     seats = self.seats_in(hand)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from table.arena.audit import seed_hash
 from table.arena.records.runfile import RunFile
-from table.arena.runner import is_finished
+from table.arena.runner import is_finished, sequential_test
 from table.arena.standings import MatchResult, standings
 from table.arena.tournaments.rulings import wording
 
@@ -23,6 +23,8 @@ class Audit(NamedTuple):
     rulings: list[dict[str, Any]]
     sittings: list[dict[str, Any]]
     replayed: tuple[str, ...]
+    sprt: dict[str, Any] | None
+    """The result of its sequential test, with that in words as `text`."""
 
 
 class Snapshot(NamedTuple):
@@ -35,16 +37,17 @@ def snapshot(run: RunFile) -> Snapshot:
     """Read in one transaction, so that the parts agree while a writer goes on."""
     list(run.query("SAVEPOINT snapshot"))
     try:
-        totals = standings(run)
+        test = sequential_test(run)
+        finished = is_finished(run, test)
+        totals = standings(run, test)
         [(last_row,)] = run.query("SELECT ifnull(max(rowid), 0) FROM hands")
-        return Snapshot(totals, _audit(run, totals), last_row)
+        return Snapshot(totals, _audit(run, totals, finished), last_row)
     finally:
         list(run.query("RELEASE snapshot"))
 
 
-def _audit(run: RunFile, totals: MatchResult) -> Audit:
+def _audit(run: RunFile, totals: MatchResult, finished: bool) -> Audit:
     seed = run.settings.seed
-    finished = is_finished(run)
     return Audit(
         path=str(run.path) if run.path else None,
         hands=totals.hands,
@@ -64,4 +67,5 @@ def _audit(run: RunFile, totals: MatchResult) -> Audit:
         ],
         sittings=[sitting._asdict() for sitting in run.sittings()],
         replayed=totals.replayed,
+        sprt=totals.sprt and totals.sprt.as_json() | {"text": totals.sprt.as_text()},
     )

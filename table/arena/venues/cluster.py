@@ -18,6 +18,7 @@ from typing import Any
 import cloudpickle
 import trio
 
+from seats.extras import missing
 from table.arena.venues.batch import Batch, Deliver
 from table.arena.venues.cluster_task import Done, play_task
 from table.loops import lone_errors
@@ -136,9 +137,7 @@ async def _connected(address: str) -> AsyncIterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError(
-            "--cluster needs Dask: in tai16's folder, pip install '.[cluster]'"
-        ) from None
+        raise ValueError(missing("cluster")) from None
     if not address.strip():
         raise ValueError("--cluster needs a scheduler's address, such as tcp://HOST:8786")
     connect = partial(Client, address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)

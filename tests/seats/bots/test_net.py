@@ -50,7 +50,7 @@ def fond_of_passing(path):
         weight[:] = 0
     model.weights["advantage_bias"][ACTION_NUMBER[PASS]] = 1
     model.weights["worth_bias"][0], model.weights["scale"][0] = 0.25, 0.5
-    save(model, path)
+    save(model._replace(notes={"trainer": "dqn"}), path)
     return path
 
 
@@ -74,7 +74,8 @@ def test_even_a_win_is_the_networks_choice(tmp_path):
     assert make_bot("net").act(asked(view)) is WIN
     bot = make_bot("net", weights=fond_of_passing(tmp_path / "shy"))
     assert bot.act(asked(view)) is PASS
-    values, chances = bot.policy.explain(view)
+    unit, values, chances = bot.policy.explain(view)
+    assert unit == "points"
     assert list(values.items()) == [(PASS, 250), *((a, -250) for a in sorted_claims(view))]
     assert chances[PASS] == pytest.approx(np.e / (np.e + 3))
 
@@ -87,6 +88,14 @@ def test_lower_levels_stray_further_from_the_best_move():
     best = choices(make_bot("net"))
     kept = [np.equal(choices(make_bot("net", level=level)), best).mean() for level in (1, 3, 5)]
     assert 0.2 < kept[0] < kept[1] < kept[2] == 1
+
+
+def test_no_lots_are_drawn_over_a_win_that_the_network_rates_best(tmp_path):
+    model = load(fond_of_passing(path := tmp_path / "keen"))
+    model.weights["advantage_bias"][ACTION_NUMBER[WIN]] = 1 + 1e-7 * 2
+    save(model, path)
+    bot, request = make_bot("net:level=1", weights=path), asked(offered_a_win().view("S"))
+    assert {bot.act(request) for _ in range(40)} == {WIN}
 
 
 def test_the_lots_follow_the_hands_seed():

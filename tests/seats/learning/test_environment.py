@@ -202,5 +202,5 @@ seats.environments.OneSeatEnv().reset()
 print(sorted({"torch", "numba"} & set(sys.modules)), *seats.environments.__all__)
 """
     lines = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
-    assert lines[0].endswith("pip install '.[train]'")
+    assert "tai16[train]: pip install 'gymnasium" in lines[0]
     assert lines[1:] == ["[] ACTIONS ENCODER_VERSION OneSeatEnv TableEnv action_mask encode"]

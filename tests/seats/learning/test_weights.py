@@ -43,7 +43,7 @@ BROKEN = {
     "larger than 16 MB": bytes(MOST_BYTES + 1),
     "not one that `tai16 train` wrote": safetensors.numpy.save(WEIGHTS),
     "has format '2'": with_header(tai16_format="2"),
-    "version '0' of the encoder": with_header(encoder="0"),
+    "its encoder has format 2": with_header(encoder="2"),
     r"unknown network 'a\\nb'": with_header(network="a\nb"),
     "'scale' of the suits network is missing": with_weights(scale=None),
     "has no weight 'more'": with_weights(more=np.ones(1, "f")),

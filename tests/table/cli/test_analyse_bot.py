@@ -1,29 +1,20 @@
 """``tai16 analyse`` with a bot, and on recorded positions."""
 
 import json
-import sys
 
 import pytest
 
 from table import run_match
 from table.arena.records.runfile import RunFile
-from table.cli import analyse_bot, main
+from table.cli import analyse_bot
 from tests.seats.search.counting import Counting
 
 READY = "123m 456m 789p 46p 555s EE"
 
 
 @pytest.fixture
-def analyse(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(words):
-        monkeypatch.setattr(sys, "argv", ["tai16", "analyse", *words.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def analyse(tai16):
+    return lambda line: tai16("analyse", *line.split())
 
 
 @pytest.fixture
@@ -42,7 +33,7 @@ def test_values_stand_beside_the_contract_s_keys(analyse, bot):
 
 def test_net_gives_a_value_and_a_probability_for_each_choice(analyse):
     line = json.loads(analyse(f"{READY} --offer 5p --bot net --json")[1])
-    assert (line["choice"], line["unit"]) == ("win", "points")
+    assert (line["choice"], line["unit"]) == ("win", "advantage")
     assert list(line["values"]) == list(line["probabilities"])
     assert set(line["values"]) == {"win", "chi 46p", "chi 67p", "pass"}
     assert sum(line["probabilities"].values()) == pytest.approx(1)

@@ -1,24 +1,13 @@
 """``tai16 check-bot`` keeps the contract."""
 
 import json
-import sys
 
 import pytest
 
-from table.cli import main
-
 
 @pytest.fixture
-def check(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["tai16", "check-bot", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def check(tai16):
+    return lambda *words: tai16("check-bot", *words)
 
 
 def test_json_lists_each_step(check):

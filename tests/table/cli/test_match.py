@@ -12,22 +12,13 @@ import pytest
 
 import table
 from table.arena.records.runfile import RunFile, RunFileError
-from table.cli import main
 
 BOTS = ["[b]阿明=dummy", "greedy", "random", "random"]
 
 
 @pytest.fixture
-def match(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["tai16", "match", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def match(tai16):
+    return lambda *words: tai16("match", *words)
 
 
 def test_json_is_alone_on_stdout_with_the_contracts_keys(match):

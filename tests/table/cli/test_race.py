@@ -1,12 +1,10 @@
 """``tai16 race``, in each of its modes."""
 
 import json
-import sys
 
 import pytest
 
 from table import run_match
-from table.cli import main
 from table.lab.catalogue import CATALOGUE
 from tests.table.lab import broken
 
@@ -14,15 +12,8 @@ ROBBER = CATALOGUE["late-robber"].read_text("utf-8")
 
 
 @pytest.fixture
-def race(monkeypatch, capsys, tmp_path):
-    def run(*arguments):
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(sys, "argv", ["tai16", "race", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def race(tai16):
+    return lambda *words: tai16("race", *words)
 
 
 @pytest.fixture
@@ -92,7 +83,7 @@ def test_a_bad_file_gets_one_line_and_the_others_still_run(race, saved, text, ca
         ("--explore", "needs a scenario file"),
         ("--explore fixed-with-nobody-to-ask", "no window to explore"),
         ("--chaos 1 late-robber", "just one of"),
-        ("--window 2 late-robber", "--window goes with --from"),
+        ("--nth 2 late-robber", "--nth goes with --from"),
         ("--seed 0", "--seed goes with --chaos"),
     ],
 )
@@ -139,8 +130,8 @@ def test_a_failed_audit_is_a_failed_check(race, monkeypatch):
 def test_a_recorded_window_becomes_a_file_that_runs(race, tmp_path):
     run_match(["greedy"] * 4, hands=4, seed=1, clock="virtual", out=tmp_path / "run.db")
     status, out, err = race("--from", "run.db", "--hand", 2)
-    assert (status, "--window 1 " in err, "hand 2, window" in out) == (0, True, True)
-    assert race("--from", "run.db", "--window", 1, "--out", "one.toml") == (0, "", "")
+    assert (status, "--nth 1 " in err, "hand 2, window" in out) == (0, True, True)
+    assert race("--from", "run.db", "--nth", 1, "--out", "one.toml") == (0, "", "")
     assert "As expected." in race("one.toml")[1]
     assert race("--from", "run.db", "--out", "one.toml")[0] == 2
-    assert "claim windows" in race("--from", "run.db", "--window", 999)[2]
+    assert "claim windows" in race("--from", "run.db", "--nth", 999)[2]

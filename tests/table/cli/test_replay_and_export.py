@@ -11,22 +11,11 @@ import pytest
 
 from rules.notation.olympiad_writer import write_log
 from table.arena.match import run_match
-from table.arena.records.sources import LONGEST, read_hands
-from table.cli import main
+from table.arena.records.sources import read_hands
+from table.files import LONGEST
 from tests.wayward import wayward_record
 
 PUBLISHED = Path(__file__).parents[4] / "shared/data/olympiad-2023-match2-game62.log"
-
-
-@pytest.fixture
-def tai16(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["tai16", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture(scope="module")

@@ -2,30 +2,20 @@
 
 import csv
 import json
-import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
 from table import run_match
-from table.cli import main
 
 NAMES = ["</title><script>x</script>", "=1+1", '阿明 & "co"', "{{ 7 * 7 }}"]
 
 
 @pytest.fixture
-def report(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def report(tai16):
     run_match(dict.fromkeys(NAMES, "greedy"), hands=8, seed=2, out="run.db")
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["tai16", "report", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return lambda *words: tai16("report", *words)
 
 
 class Page(HTMLParser):

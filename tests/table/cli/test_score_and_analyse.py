@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from table.cli import main
-
 ROOT = Path(__file__).parents[3]
 CASES = ROOT.parent / "shared/data/scoring-cases.jsonl"
 HAND = "123456789m 234p 99s 678s"  # 門清 1 and 平胡 2 on a discard; 門清 1 and 不求 2 self-drawn
@@ -21,16 +19,11 @@ EXAMPLES = re.findall(
 
 
 @pytest.fixture
-def tai16(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
+def tai16(tai16):
     def run(line, cases=()):
         lines = (case if isinstance(case, str) else json.dumps(case) for case in cases)
         Path("cases").write_text("\r\n".join(lines), "utf-8-sig")
-        monkeypatch.setattr(sys, "argv", ["tai16", *shlex.split(line)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
+        return tai16(*shlex.split(line))
 
     return run
 

@@ -1,25 +1,17 @@
 """``tai16 soak`` passes a sound engine and fails a broken one."""
 
 import json
-import sys
 from multiprocessing.pool import ThreadPool
 from types import SimpleNamespace
 
 import pytest
 
 from rules import Game, Record, endings
-from table.cli import main
 
 
 @pytest.fixture
-def soak(monkeypatch, capsys):
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["tai16", "soak", "--seed=5", "--jobs=1", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def soak(tai16):
+    return lambda *words: tai16("soak", "--seed=5", "--jobs=1", *words)
 
 
 @pytest.fixture

@@ -2,27 +2,14 @@
 
 import csv
 import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from table.cli import main
-
 
 @pytest.fixture
-def sweep(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(words):
-        monkeypatch.setattr(
-            sys, "argv", ["tai16", "sweep", "--hands=4", "--seed=1", *words.split()]
-        )
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def sweep(tai16):
+    return lambda line: tai16("sweep", "--hands=4", "--seed=1", *line.split())
 
 
 def test_a_line_for_each_setting_in_json_and_csv(sweep):

@@ -12,7 +12,6 @@ import pytest
 
 from table import run_match, run_tournament
 from table.arena.records.runfile import RunFile, RunFileError
-from table.cli import main
 from tests.table.arena.cutting import CutError, cut_at, hands_of
 
 SEED = 98765432109876543210
@@ -25,17 +24,9 @@ entrants = ["阿明=greedy", "dummy", "random", "random", "leftmost"]
 
 
 @pytest.fixture
-def tai16(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def tai16(tai16):
     Path("cup.toml").write_text(CUP, "utf-8")
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["tai16", *words])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+    return tai16
 
 
 def test_the_seed_is_shown_only_at_the_end(tai16):

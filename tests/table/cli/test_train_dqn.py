@@ -3,7 +3,6 @@
 import csv
 import json
 import signal
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import numpy as np
 import pytest
 
 from seats.learning.weights import load
-from table.cli import main
 
 TINY = "--tables 2 --batch 32 --reuse 1 --buffer 150 --target-every 2 --evaluate-hands 2"
 
@@ -22,22 +20,14 @@ def needs_torch(test):
 
 
 @pytest.fixture
-def tai16(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["tai16", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def tai16(tai16):
+    return lambda line: tai16(*line.split())
 
 
 @pytest.fixture
 def train(tai16, monkeypatch):
     """A tiny training with no plot, which takes longer to draw than the rest to run."""
-    monkeypatch.setattr("seats.learning.curve.write_curve", lambda *_: None)
+    monkeypatch.setattr("table.cli.train_dqn_run.write_curve", lambda *_: None)
 
     def run(name, flags):
         status, _, err = tai16(f"train dqn --out {name}.safetensors --device cpu {TINY} {flags}")
@@ -112,7 +102,7 @@ def test_a_seed_repeats_even_across_ctrl_c(train, monkeypatch):
 def test_from_a_model_the_policy_is_held_at_first_and_then_anchored(train, tai16):
     train("first", "--hands 2")
     flags = "--from first.safetensors --against greedy --evaluate-every 99 --learning-rate 0.003"
-    train("held", f"{flags} --hands 8 --warm-up 8")
+    assert "makes the same moves" in train("held", f"{flags} --hands 8 --warm-up 8")[1]
     assert {"worth"} <= differing("first", "held") <= {"worth", "worth_bias", "scale"}
 
     drifts = []

@@ -9,21 +9,11 @@ import pytest
 
 from seats.learning.weights import SHIPPED, load
 from table.arena.match import run_match
-from table.cli import main
 
 
 @pytest.fixture
-def imitate(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, out="m.safetensors"):
-        words = ["tai16", "train", "imitate", "--out", out, *map(str, arguments)]
-        monkeypatch.setattr(sys, "argv", words)
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def imitate(tai16):
+    return lambda *words, out="m.safetensors": tai16("train", "imitate", "--out", out, *words)
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +34,9 @@ def assert_refused(result, message, status=2):
     ("flags", "message"),
     [
         (["--network", "deep"], "not one of dense, suits"),
-        (["--chair", "X"], "use E, S, W or N"),
+        (["--seat", "X"], "use E, S, W or N"),
         (["--held-out", "5"], "--held-out: 5 is not above 0 and below 1"),
-        (["--rate", "nan"], "--rate: nan is not"),
+        (["--learning-rate", "nan"], "--learning-rate: nan is not"),
         (["--epochs", "0"], "--epochs"),
         (["--out", "run.db"], "must end in .safetensors"),
         (["--out", "no/m.safetensors"], "there is no folder no"),
@@ -68,7 +58,7 @@ def test_nothing_is_overwritten(imitate, name):
 def test_a_missing_extra_is_named(imitate, monkeypatch):
     Path("run.db").touch()
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert_refused(imitate("run.db"), "pip install '.[train]'")
+    assert_refused(imitate("run.db"), "tai16[train]: pip install 'gymnasium")
 
 
 def test_the_manual_has_the_command_of_the_shipped_model():
@@ -104,7 +94,7 @@ def test_a_resumed_run_equals_an_unbroken_one(imitate, run, monkeypatch):
     from seats.learning.imitation import Imitation
 
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
-    flags = run, "--chair", "東", "--network", "dense", "--epochs", 2
+    flags = run, "--seat", "東", "--network", "dense", "--epochs", 2
     status, out, _ = imitate(*flags, out="whole.safetensors")
     assert (status, out.split()[0]) == (0, "Agreement,")
     assert imitate(*flags, "--seed", 1, out="other.safetensors")[0] == 0
@@ -120,7 +110,7 @@ def test_a_resumed_run_equals_an_unbroken_one(imitate, run, monkeypatch):
     assert status == 130
     assert "stopped at step 9" in errors
     assert_refused(imitate(*flags, "--resume", "--seed", 1), "begun with --seed 0")
-    assert_refused(imitate(*flags, "--resume", "--chair", "S"), "begun with the decisions")
+    assert_refused(imitate(*flags, "--resume", "--seat", "S"), "begun with the decisions")
     assert imitate(*flags, "--resume")[0] == 0
 
     whole, other, resumed = (
@@ -136,6 +126,6 @@ def test_bad_input_gets_one_line(imitate, run):
     Path("notes.txt").write_text("hello")
     assert_refused(imitate("notes.txt"), "notes.txt is not a tai16 run")
     assert_refused(imitate(run, "--device", "gpu"), "no device 'gpu'")
-    assert_refused(imitate(run, "--chair", "E", "--held-out", 1e-9), "too few walls")
+    assert_refused(imitate(run, "--seat", "E", "--held-out", 1e-9), "too few walls")
     Path("m.checkpoint").write_text("hello")
-    assert_refused(imitate(run, "--chair", "E", "--resume"), "m.checkpoint is damaged")
+    assert_refused(imitate(run, "--seat", "E", "--resume"), "m.checkpoint is damaged")

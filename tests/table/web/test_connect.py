@@ -15,24 +15,12 @@ import trio
 from seats import make_bot
 from seats.bot_seat import BotSeat
 from table import run_match
-from table.cli import connect, main
 from table.web.client import Client, LostError
 from tests.table.web.serving import serving
 
 TAI16 = [sys.executable, "-m", "table.cli"]
 LINES_BOT = Path(__file__).parents[3] / "docs/examples/lines_bot.py"
 ONE_GUEST = ["remote", "greedy", "greedy", "greedy"]
-
-
-@pytest.fixture
-def tai16(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["tai16", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def faults(match):
@@ -194,6 +182,6 @@ def waiting(server):
 
 
 def test_a_missing_extra_says_how_to_get_it(tai16, monkeypatch):
-    monkeypatch.setattr(connect, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "trio_websocket", None)
     status, _, err = tai16("connect", "url", "greedy")
-    assert (status, err) == (2, "tai16: connect needs the web extra: pip install '.[web]'\n")
+    assert (status, "tai16[web]: pip install" in err) == (2, True)

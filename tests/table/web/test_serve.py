@@ -10,7 +10,6 @@ import pytest
 import trio
 
 from table import run_match
-from table.cli import main, serve
 from tests.table.web.listening import connected, is_a, listen, watch_url
 from tests.table.web.serving import serving
 
@@ -22,13 +21,12 @@ def scores(match):
     return [player["score"] for player in match["players"]]
 
 
-def test_a_missing_extra_says_how_to_get_it(monkeypatch, capsys):
-    monkeypatch.setattr(serve, "find_spec", lambda name: None)
-    monkeypatch.setattr(sys, "argv", ["tai16", "serve"])
-    with pytest.raises(SystemExit, match="2"):
-        main()
-    [line] = capsys.readouterr().err.splitlines()
-    assert line.endswith("pip install '.[web]'")
+def test_a_missing_extra_says_how_to_get_it(tai16, monkeypatch):
+    monkeypatch.setitem(sys.modules, "hypercorn", None)
+    status, _, err = tai16("serve")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "tai16[web]: pip install 'fastapi" in err
+    assert "torch" not in err
 
 
 @pytest.mark.slow

@@ -88,7 +88,7 @@ def test_forced_moves_are_not_copied(files, monkeypatch):
     [
         ("run.db", "gredy", "no player is named 'gredy': did you mean greedy?"),
         ("jsonl", "zzz", "the files have efficient, greedy, leftmost, 阿明"),
-        ("olympiad", "greedy", "names no players: choose by --chair or --winners"),
+        ("olympiad", "greedy", "names no players: choose by --seat or --winners"),
     ],
 )
 def test_an_unknown_name_gets_a_hint(files, file, name, message):

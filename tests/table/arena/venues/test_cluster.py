@@ -195,5 +195,5 @@ async def test_no_scheduler(monkeypatch):
 
 async def test_no_dask(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ValueError, match=r"pip install '\.\[cluster\]'"):
+    with pytest.raises(ValueError, match=r"tai16\[cluster\]: pip install 'dask"):
         await play_on_cluster([batch()], ignore, " ")
