@@ -7,10 +7,12 @@ from rules.chairs import FOLLOWERS, Seat
 from rules.options import Rules
 from rules.shapes.hand import Hand
 from rules.state import Player
-from rules.tiles import TILES, Tile
+from rules.tiles import COPIES, TILES, Tile
 from rules.view import Offer
 
 _PRIORITY = {"win": 0, "kong": 1, "pong": 2, "chi": 3}
+_MOST_UNUSABLE = 2 + 2 * COPIES
+"""The two tiles that go into a meld, and every copy of two barred kinds."""
 
 
 def _swaps(tile: Tile, low: Tile, high: Tile) -> tuple[Tile, ...]:
@@ -44,33 +46,34 @@ def claims_on(
     offer: Offer, players: Sequence[Player], dead_hands: Sequence[bool], live: int, rules: Rules
 ) -> dict[Seat, tuple[Action, ...]]:
     """The choices of each seat that has any, nearest seat first."""
-    tile = offer.tile
-    may_meld = live > 0 and not offer.robbing
+    tile, followers = offer.tile, FOLLOWERS[offer.seat]
+    next_seat, may_meld = followers[0], live > 0 and not offer.robbing
     choices = {}
-    is_next = True
-    for seat in FOLLOWERS[offer.seat]:
+    for seat in followers:
         player = players[seat]
-        hand = player.hand
-        counts = hand.counts
+        counts = player.hand.counts
+        if counts[tile] < 2 and seat is not next_seat and not player.waits:
+            continue
         claims: tuple[Action, ...] = ()
         if tile in player.waits and not player.missed_win:
             claims = (WIN,)
         if may_meld and counts[tile] >= 2:
-            if counts[tile] == 3 and (rules.open_kong_on_previous_seat or not is_next):
+            if counts[tile] == 3 and (rules.open_kong_on_previous_seat or seat is not next_seat):
                 claims += (KONG[tile],)
-            if tile not in player.missed_pongs and _leaves_discard(hand, PONG, tile, rules):
+            if tile not in player.missed_pongs and _leaves_discard(player.hand, PONG, tile, rules):
                 claims += (PONG,)
-        if may_meld and is_next:
+        if may_meld and seat is next_seat:
             for chi, low, high in _CHI_PARTNERS[tile]:
-                if counts[low] and counts[high] and _leaves_discard(hand, chi, tile, rules):
+                if counts[low] and counts[high] and _leaves_discard(player.hand, chi, tile, rules):
                     claims += (chi,)
         if claims and not dead_hands[seat]:
             choices[seat] = (*claims, PASS)
-        is_next = False
     return choices
 
 
 def _leaves_discard(hand: Hand, claim: Action, tile: Tile, rules: Rules) -> bool:
+    if hand.key[4] > _MOST_UNUSABLE:
+        return True
     barred = 0
     for kind in barred_after(claim, tile, rules):
         barred += hand.counts[kind]

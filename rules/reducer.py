@@ -25,7 +25,7 @@ from rules.events import Event
 from rules.melds import Meld, MeldKind
 from rules.options import Rules
 from rules.shapes.hand import Hand, hand_of
-from rules.shapes.shanten import waits
+from rules.shapes.shanten import shanten, waits
 from rules.state import Origin, Player, State, replaced
 from rules.tiles import COPIES, KINDS, TILES, Tile
 from rules.view import Offer
@@ -35,13 +35,14 @@ from rules.wall import DEAD_WALL, DEALT, DEALT_PLACES, Setup
 _DRAWS = [[Event("draw", seat, (tile,)) for tile in TILES] for seat in SEATS]
 _DISCARDS = [[Event("discard", seat, (tile,)) for tile in TILES] for seat in SEATS]
 _OFFERS = [[Offer(seat, tile) for tile in TILES] for seat in SEATS]
+_NO_TILES = hand_of(())
 
 
 def deal(rules: Rules, setup: Setup) -> State:
     dealer = setup.dealer
     nothing = ((),) * 4
     state = State(
-        rules, setup, [Player(hand_of(()), setup.seat_wind(seat, rules)) for seat in SEATS],
+        rules, setup, [Player(_NO_TILES, setup.seat_wind(seat, rules)) for seat in SEATS],
         melds_seen_by=(nothing,) * 4, discards=nothing, flowers=nothing, dead_hands=(False,) * 4,
         front=DEALT, live=len(setup.wall) - DEALT - DEAD_WALL, turn=dealer, drawn=None,
         origin="deal", offer=None, legal={}, events=[], result=None,
@@ -201,7 +202,7 @@ def _discard(state: State, seat: Seat, tile: Tile) -> None:
     player = _leave_turn(state, seat)
     player.hand = player.hand.minus(tile)
     if tile is not state.drawn:
-        player.waits = waits(player.hand, player.melds)
+        player.waits = () if shanten(player.hand) else waits(player.hand, player.melds)
         player.frozen = ()
     if player.missed_win:
         player.missed_win = tile in player.waits
@@ -209,7 +210,9 @@ def _discard(state: State, seat: Seat, tile: Tile) -> None:
         player.has_discarded = True
         _note_early_ready(state, seat, player)
     player.missed_pongs = ()
-    state.discards = replaced(state.discards, seat, (*state.discards[seat], tile))
+    discards = [*state.discards]
+    discards[seat] += (tile,)
+    state.discards = tuple(discards)
     state.events.append(_DISCARDS[seat][tile])
     _open_window(state, _OFFERS[seat][tile])
 
@@ -243,20 +246,21 @@ def _draw_for_kong(state: State, seat: Seat, origin: Origin) -> None:
 
 
 def _open_window(state: State, offer: Offer) -> None:
-    state.drawn = None
-    state.legal = claims_on(offer, state.players, state.dead_hands, state.live, state.rules)
-    if state.legal:
-        state.offer = offer
+    if legal := claims_on(offer, state.players, state.dead_hands, state.live, state.rules):
+        state.legal, state.offer, state.drawn = legal, offer, None
     else:
         _go_on_unclaimed(state, offer)
 
 
 def _go_on_unclaimed(state: State, offer: Offer) -> None:
-    seat, tile, robbing = offer
     state.offer = state.drawn = None
-    if not robbing:
-        _draw(state, FOLLOWERS[seat][0])
-        return
+    if offer.robbing:
+        _add_to_pong(state, offer.seat, offer.tile)
+    else:
+        _draw(state, FOLLOWERS[offer.seat][0])
+
+
+def _add_to_pong(state: State, seat: Seat, tile: Tile) -> None:
     melds = tuple(
         meld._replace(kind="added_kong", tiles=(tile,) * COPIES)
         if meld.tiles == (tile,) * 3

@@ -5,47 +5,58 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import FrozenInstanceError
 from itertools import chain, compress, repeat
+from struct import Struct
 
 from rules.notation.tiles import Tiles, format_tiles, parse_tiles
 from rules.shapes.tables import PLACE_VALUE
 from rules.tiles import COPIES, HAND_SIZE, KINDS, TILES, Tile
 
-_SUIT_OF = tuple(tile.suit for tile in TILES)
+# A hand's counts and key are also kept as one long integer, the sum of those of its tiles.
+_KEY = Struct(f"<{KINDS}x5I")
+_BYTES, _read_key = _KEY.size, _KEY.unpack
+_POSSIBLE_COUNTS = bytes(range(COPIES + 1))
 
 
-class Hand:
-    """Up to 17 concealed tiles, such as ``Hand("123m 55p EEE")``. Immutable; iterates in order."""
+def _alone(tile: Tile) -> int:
+    suits = (PLACE_VALUE[tile] * (suit == tile.suit) for suit in range(4))
+    return int.from_bytes(_KEY.pack(*suits, 1), "little") | 1 << 8 * tile
 
-    __slots__ = ("counts", "key")
 
+_PACKED = tuple(map(_alone, TILES))
+
+
+class _Fields:
+    __slots__ = ("_packed", "counts", "key")
+
+    _packed: int
     counts: bytes
     """How many of each kind, indexed by `Tile`."""
     key: tuple[int, ...]
     """Each suit's number in the shanten tables, then the number of tiles. Internal."""
+
+
+class Hand(_Fields):
+    """Up to 17 concealed tiles, such as ``Hand("123m 55p EEE")``. Immutable; iterates in order."""
+
+    __slots__ = ()
 
     def __new__(cls, tiles: Tiles = ()) -> Hand:
         return tiles if isinstance(tiles, Hand) else hand_of(parse_tiles(tiles))
 
     def plus(self, tile: Tile) -> Hand:
         """This hand with one more tile."""
-        counts, key = bytearray(self.counts), [*self.key]
-        if tile >= KINDS or counts[tile] == COPIES or key[4] > HAND_SIZE:
+        if tile >= KINDS or self.counts[tile] == COPIES or self.key[4] > HAND_SIZE:
             raise ValueError(f"{self} has no room for {tile}")
-        counts[tile] += 1
-        key[_SUIT_OF[tile]] += PLACE_VALUE[tile]
-        key[4] += 1
-        return _make(counts, key)
+        return _unpacked(self._packed + _PACKED[tile])
 
     def minus(self, *tiles: Tile) -> Hand:
         """This hand without some of its tiles."""
-        counts, key = bytearray(self.counts), [*self.key]
+        hand = self
         for tile in tiles:
-            if tile >= KINDS or not counts[tile]:
+            if tile >= KINDS or not hand.counts[tile]:
                 raise ValueError(f"{self} has no {tile} to give")
-            counts[tile] -= 1
-            key[_SUIT_OF[tile]] -= PLACE_VALUE[tile]
-            key[4] -= 1
-        return _make(counts, key)
+            hand = _unpacked(hand._packed - _PACKED[tile])
+        return hand
 
     def kinds(self) -> tuple[Tile, ...]:
         """One of each kind held."""
@@ -76,27 +87,23 @@ class Hand:
         return f"Hand({str(self)!r})"
 
 
-_blank = object.__new__
-_set_counts, _set_key = Hand.__dict__["counts"].__set__, Hand.__dict__["key"].__set__
-
-
-def _make(counts: bytearray, key: list[int]) -> Hand:
-    hand = _blank(Hand)
-    _set_counts(hand, b"" + counts)  # half the time of bytes(counts)
-    _set_key(hand, tuple(key))
-    return hand
+def _unpacked(packed: int) -> Hand:
+    # Filled in as its base class, which is quicker than any way round `Hand.__setattr__`.
+    hand, data = _Fields(), packed.to_bytes(_BYTES, "little")
+    hand._packed, hand.counts, hand.key = packed, data[:KINDS], _read_key(data)
+    hand.__class__ = Hand
+    return hand  # type: ignore[return-value]
 
 
 def hand_of(tiles: tuple[Tile, ...] | list[Tile]) -> Hand:
     """`Hand(tiles)` for tiles that need no parsing."""
     if len(tiles) > HAND_SIZE + 1:
         raise ValueError(f"{len(tiles)} tiles are too many: a hand has at most {HAND_SIZE + 1}")
-    counts, key = bytearray(KINDS), [0, 0, 0, 0, len(tiles)]
-    for tile in tiles:
-        if tile >= KINDS:
-            raise ValueError(f"{tile} is a flower, which never stays in a hand")
-        counts[tile] += 1
-        key[_SUIT_OF[tile]] += PLACE_VALUE[tile]
-    if max(counts) > COPIES:
-        raise ValueError(f"a fifth copy of {TILES[counts.index(max(counts))]}: there are only four")
-    return _make(counts, key)
+    try:
+        hand = _unpacked(sum([_PACKED[tile] for tile in tiles]))
+    except IndexError:
+        raise ValueError(f"{max(tiles)} is a flower, which never stays in a hand") from None
+    if too_many := hand.counts.translate(None, _POSSIBLE_COUNTS):
+        tile = TILES[hand.counts.index(too_many[0])]
+        raise ValueError(f"a fifth copy of {tile}: there are only four")
+    return hand
