@@ -12,7 +12,7 @@ EventKind = (
     Literal["deal", "draw", "replacement", "flower", "discard", "dead_hand", "win"] | MeldKind
 )
 
-SECRET_KINDS = frozenset({"deal", "draw", "replacement", "concealed_kong"})
+SECRET_KINDS: frozenset[EventKind] = frozenset({"deal", "draw", "replacement", "concealed_kong"})
 
 
 class Event(NamedTuple):

@@ -10,12 +10,11 @@ from rules.chairs import Seat
 from rules.events import Event
 from rules.notation.tiles import Tiles, parse_tiles
 from rules.options import Rules, as_rules
+from rules.quick import quickly
 from rules.scoring.payments import Result
 from rules.state import State
 from rules.view import Offer, View
 from rules.wall import Setup, check_circumstances, check_wall, shuffled, stacked
-
-_new_tuple = tuple.__new__
 
 
 class Game:
@@ -106,8 +105,7 @@ class Game:
         state = self._state
         player, setup = state.players[seat], state.setup
         legal = state.legal.get(seat, ())
-        # Skipping View's own constructor saves a twentieth of a decision.
-        return _new_tuple(View, (
+        return quickly(View, (
             seat, legal, player.hand, state.drawn if legal else None,
             state.offer if legal else None, state.melds_seen_by[seat], state.discards,
             state.flowers, state.dead_hands, state.live, player.missed_win, player.missed_pongs,

@@ -7,6 +7,7 @@ from contextlib import suppress
 import trio
 
 from rules import Event
+from rules.quick import quickly
 from seats.messages import (
     Answer,
     Crash,
@@ -95,7 +96,7 @@ class SeatActor(ABC):
     def answer(
         self, request_id: int, action: str, stamp: int, copies: tuple[int, ...] = (), flaw: str = ""
     ) -> None:
-        self._send(Answer(self._sender, request_id, action, stamp, copies, flaw))
+        self._send(quickly(Answer, (self._sender, request_id, action, stamp, copies, flaw)))
 
     def say(self, text: str) -> None:
         self._send(Say(self._sender, text, now()))

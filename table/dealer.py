@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from rules import Game, Record, Seat, View
 from rules.actions import DEAD_HAND, PASS
 from rules.chairs import SEATS
 from rules.claims import grant
 from rules.copies import CopyTracker
+from rules.quick import quickly
 from rules.record import Move
 from rules.view import Offer
 from seats.messages import HandEnd, HandStart, Restart
@@ -19,7 +21,17 @@ from table.settings import WindowPolicy
 from table.timeline import PlayedHand
 from table.windows import WINDOWS, wait_out_window
 
-_NO_SCORES = (0, 0, 0, 0)
+
+class Occasion(NamedTuple):
+    """What the table knows of a hand besides its `Game`. The first three are by `Seat`."""
+
+    players: Sequence[int] = range(4)
+    seeds: Sequence[int] = range(4)
+    scores: tuple[int, ...] = (0, 0, 0, 0)
+    label: int | str = 1
+
+
+_PLAIN = Occasion()
 
 
 class Dealer:
@@ -31,22 +43,15 @@ class Dealer:
         self._hides_windows = window == "fixed"
         self._moves: list[Move] = []
 
-    async def play_hand(
-        self,
-        game: Game,
-        players: Sequence[int] = range(4),
-        seeds: Sequence[int] = range(4),
-        scores: tuple[int, ...] = _NO_SCORES,
-        label: int | str = 1,
-    ) -> PlayedHand:
-        """Play a freshly dealt game to its end. `players` and `seeds` are by `Seat`.
+    async def play_hand(self, game: Game, occasion: Occasion = _PLAIN) -> PlayedHand:
+        """Play a freshly dealt game to its end.
 
         If this is cancelled the hand is lost, and the table must be closed.
         """
         faults = self.desk.faults
         faults.allow_replays()
         while True:
-            await self.start(game, players, seeds, scores, label)
+            await self.start(game, occasion)
             while not (self.game.over or faults.voided):
                 await self.play_step()
             if not faults.voided:
@@ -61,15 +66,9 @@ class Dealer:
             if line.habits.has_process:
                 line.inbox.send_nowait(Restart())
 
-    async def start(
-        self,
-        game: Game,
-        players: Sequence[int] = range(4),
-        seeds: Sequence[int] = range(4),
-        scores: tuple[int, ...] = _NO_SCORES,
-        label: int | str = 1,
-    ) -> None:
+    async def start(self, game: Game, occasion: Occasion) -> None:
         self.game, self._moves = game, []
+        players, seeds, scores, label = occasion
         rules, setup, desk = game.rules, game.setup, self.desk
         self._log.hand_starts(label)
         if desk.watcher:
@@ -128,7 +127,7 @@ class Dealer:
             await desk.collect()
             desk.conclude((ticket,), (seat,))
             if ticket.action is not None and ticket.action is not PASS:
-                return [Move(seat, ticket.action, False, ticket.copies)]
+                return [quickly(Move, (seat, ticket.action, False, ticket.copies))]
         if self._ruling_is_due(seat):
             await self.make([Move(seat, DEAD_HAND, by_table=True)])
         return [Move(seat, view.default_action(), by_table=True)]

@@ -12,6 +12,7 @@ from rules import Action, Event, Seat, View
 from rules.actions import PASS
 from rules.copies import CopyTracker
 from rules.events import SECRET_KINDS
+from rules.quick import quickly
 from seats.messages import (
     Answer,
     Crash,
@@ -34,6 +35,7 @@ from table.timeline import FaultKind, Timeline, VerdictName
 from table.watcher import Watcher
 
 _A_MOMENT: Final = 2_000
+_WITHOUT_TILES = {kind: [Event(kind, seat) for seat in Seat] for kind in SECRET_KINDS}
 
 
 class Desk:
@@ -78,12 +80,12 @@ class Desk:
     def publish(self, events: Iterable[Event]) -> None:
         """Tell each seat what it may know: at once if it asked for that, else with its request."""
         for event in events:
-            secret = event.kind in SECRET_KINDS
-            public = Event(event.kind, event.seat) if secret else event
+            kind, seat = event.kind, event.seat
+            public = _WITHOUT_TILES[kind][seat] if kind in _WITHOUT_TILES else event
             if self.watcher:
                 self.watcher.sees(public)
             for line in self.seated:
-                seen = event if line.seat is event.seat else public
+                seen = event if line.seat is seat else public
                 if line.habits.hears_events:
                     line.inbox.send_nowait(seen)
                 else:
@@ -102,9 +104,8 @@ class Desk:
         notes.tickets.append(ticket)
         events = tuple(line.unheard)
         line.unheard.clear()
-        line.inbox.send_nowait(
-            Request(ticket.id, events, view, limit / SECOND, clock.bank / SECOND, asked, deadline)
-        )
+        fields = ticket.id, events, view, limit / SECOND, clock.bank / SECOND, asked, deadline
+        line.inbox.send_nowait(quickly(Request, fields))
         # Once a turn: a second question would show that the seat could have won or made a kong.
         if self.watcher and not view.offer and self._watched_step != notes.step:
             self._watched_step = notes.step

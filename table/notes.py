@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from rules.quick import quickly
 from seats.messages import Answer, Say, Verdict
 from seats.stamps import now
 from table.lines import Line, Ticket
@@ -46,7 +47,7 @@ class HandNotes:
         for t in self.tickets:
             t.filed = True
             answered = None if t.answered is None else t.answered - began
-            exchanges.append(tuple.__new__(Exchange, (
+            exchanges.append(quickly(Exchange, (
                 t.step, t.line.seat, t.asked - began, t.deadline - began, t.closed - began,
                 t.verdict, answered, t.said,
             )))  # fmt: skip

@@ -49,8 +49,9 @@ class Command(TyperCommand):
 
 class _Commands(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        stand_ins = [TyperCommand(name, short_help=text) for name, text in COMMANDS.items()]
-        super().__init__(**settings | {"commands": stand_ins})
+        super().__init__(**settings)
+        for name, summary in COMMANDS.items():
+            self.add_command(TyperCommand(name, short_help=summary))  # to be listed, never run
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, _, rest = super().resolve_command(ctx, args)

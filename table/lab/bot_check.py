@@ -23,7 +23,7 @@ from seats.stamps import SECOND
 from table.arena.entrants import Entrant, enter
 from table.arena.settings import MatchSettings
 from table.arena.venues.seating import Folders, fit_table, seat_actors
-from table.dealer import Dealer
+from table.dealer import Dealer, Occasion
 from table.lab.bot_check_deals import Deal, deals
 from table.logs import TableLog
 from table.loops import run_blocking
@@ -143,11 +143,11 @@ class _Examiner(Dealer):
     async def examine(self, deal: Deal, rules: Rules) -> PlayedHand:
         self.opponents.deal = deal
         players = [(seat - deal.seat) % len(SEATS) for seat in SEATS]
-        return await self.play_hand(deal.game(rules), players, label=deal.name)
+        return await self.play_hand(deal.game(rules), Occasion(players, label=deal.name))
 
-    async def start(self, game: Game, *seating: Any, **named: Any) -> None:
+    async def start(self, game: Game, occasion: Occasion) -> None:
         self.point, began = None, perf_counter()
-        await super().start(game, *seating, **named)
+        await super().start(game, occasion)
         self.startup = self.startup or perf_counter() - began
 
     async def play_step(self) -> None:

@@ -14,6 +14,7 @@ from seats.actor import Notice, SeatActor
 from seats.stamps import now, sleep_until
 from table.arena.schedule import deal
 from table.clocks import run_on_clock
+from table.dealer import Occasion
 from table.lab.audit import AuditError, Deed, Diary, audit
 from table.settings import FaultPolicy, TableSettings, WindowPolicy
 from table.wiring import open_table
@@ -104,7 +105,7 @@ async def _play_table(seed: int, numbers: range, counts: Counter[str]) -> None:
     async with open_table(seats, settings) as dealer:
         for number in numbers:
             seeds = [derive_seed(seed, "bot", number, seat) for seat in range(4)]
-            played = await dealer.play_hand(deal(rules, seed, number), seeds=seeds)
+            played = await dealer.play_hand(deal(rules, seed, number), Occasion(seeds=seeds))
             try:
                 audit(played, [seat.diary for seat in seats], dealer.desk.notes.began, settings)
             except AuditError as error:

@@ -11,7 +11,7 @@ from seats.actor import SeatActor
 from seats.bot_seat import BotSeat
 from seats.stamps import micros, now
 from seats.think import think_model
-from table.dealer import Dealer
+from table.dealer import Dealer, Occasion
 from table.lab.outcome import RaceOutcome, Round
 from table.lab.race import Race
 from table.lab.scenario import Then
@@ -40,13 +40,13 @@ async def play_race(race: Race, position: Game, actors: Sequence[SeatActor]) -> 
     hands: list[tuple[int, Timeline]] = []
     async with open_table(actors, race.table_settings(), controls=controls) as dealer:
         desk = dealer.desk
-        await dealer.start(position)
+        await dealer.start(position, Occasion())
         began = desk.notes.began
         for number, step in enumerate(race.steps()):
             if step.new_hand:
                 await _play_on_to(dealer, None)
                 hands.append((desk.notes.began - began, (await dealer.finish()).timeline))
-                await dealer.start(position)
+                await dealer.start(position, Occasion())
             try:
                 rounds.append(await _play_round(dealer, step, scripted, len(hands), began))
             except ValueError as error:

@@ -12,6 +12,7 @@ from table.arena.entrants import Entrant
 from table.arena.schedule import bot_seed, deal, fixture
 from table.arena.settings import MatchSettings
 from table.arena.venues.seating import seat_actors
+from table.dealer import Occasion
 from table.lab.sweep_losses import Wishes, lost_to_the_clock
 from table.loops import run_blocking
 from table.settings import FaultPolicy, TimeControl, WindowPolicy
@@ -73,7 +74,7 @@ async def _play(
             seeds = [bot_seed(seed, number, player) for player in players]
             wishes.clear()
             game = deal(settings.rules, seed, wall)
-            played = await dealer.play_hand(game, players, seeds, label=number)
+            played = await dealer.play_hand(game, Occasion(players, seeds, label=number))
             walls[wall].update(_tally(played, players, trial, wishes))
             seat, result = players.index(subject), played.result
             won = any(win.seat == seat for win in result.wins)

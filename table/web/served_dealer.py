@@ -9,7 +9,7 @@ from rules import Game, Record
 from table.arena.records.stored import to_rows
 from table.arena.schedule import fixture
 from table.arena.venues.batch import Batch
-from table.dealer import Dealer
+from table.dealer import Dealer, Occasion
 from table.desk import Desk
 from table.logs import TableLog
 from table.timeline import PlayedHand
@@ -38,21 +38,14 @@ class ServedDealer(Dealer):
         self._players: Sequence[int] = ()
         self._pauses = False
 
-    async def start(
-        self,
-        game: Game,
-        players: Sequence[int] = range(4),
-        seeds: Sequence[int] = range(4),
-        scores: tuple[int, ...] = (0, 0, 0, 0),
-        label: int | str = 1,
-    ) -> None:
+    async def start(self, game: Game, occasion: Occasion) -> None:
         await self._scorer.flush()
         # A guest cannot be restarted as a program is, so a wall that it has seen is put aside.
         was_seen = self._label is None and self._is_resumed
         if was_seen and self._has_guests and not self._batch.settings.fair:
             game = _reshuffled(game)
-        self._label, self._players = label, players
-        await super().start(game, players, seeds, scores, label)
+        self._label, self._players = occasion.label, occasion.players
+        await super().start(game, occasion)
 
     async def play_step(self) -> None:
         """Tables that never wait for a seat queue here, between requests, and share one pace."""

@@ -10,6 +10,7 @@ from seats.bot_seat import BotSeat
 from seats.messages import Request, Verdict
 from seats.stamps import SECOND, micros, now, sleep_until
 from table.clocks import run_on_clock
+from table.dealer import Occasion
 from table.settings import TableSettings
 from table.timeline import Timeline
 from table.wiring import open_table
@@ -98,7 +99,7 @@ def play(game=RACE, *, steps=None, linger=0, virtual=True, controls=None, **name
             if steps is None:
                 played = await dealer.play_hand(game)
                 return Outcome(dealer.game, played.timeline, played.record)
-            await dealer.start(game)
+            await dealer.start(game, Occasion())
             for _ in range(steps):
                 await dealer.play_step()
             await dealer.desk.wait_until(now() + micros(linger))

@@ -10,6 +10,7 @@ from rules.wall import DEALT_PLACES
 from seats import HandEnd, HandStart, Request, make_bot
 from seats.bot_seat import BotSeat
 from seats.think import think_model
+from table.dealer import Occasion
 from table.settings import TableSettings
 from table.wiring import open_table
 from tests.rules.stacking import stack
@@ -116,7 +117,7 @@ async def test_a_takeover_and_the_bank_last_for_one_hand(autojump_clock):
     async with open_table(actors, TableSettings(on_timeout="takeover", bank=5)) as dealer:
         await dealer.play_hand(RACE)
         assert len(east.requests) == 1
-        second = await dealer.play_hand(RACE, players=[1, 0, 2, 3])
+        second = await dealer.play_hand(RACE, Occasion([1, 0, 2, 3]))
     assert not any(move.by_table for move in second.record.moves)
     assert (east.requests[1].view.seat, east.requests[1].bank) == (Seat.S, 5)
 

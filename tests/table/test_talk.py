@@ -13,6 +13,7 @@ from table.arena.records.jsonl import from_line, to_line
 from table.arena.records.sources import read_hands
 from table.cli.replay import replay
 from table.clocks import run_on_clock
+from table.dealer import Occasion
 from table.settings import TableSettings
 from table.talk import Talk
 from table.wiring import open_table
@@ -123,7 +124,7 @@ class Onlooker:
 def watch(game, *actors):
     async def main():
         async with open_table(actors, TableSettings(bank=2), watcher=onlooker) as dealer:
-            return await dealer.play_hand(game, label=7)
+            return await dealer.play_hand(game, Occasion(label=7))
 
     onlooker = Onlooker()
     return onlooker, run_on_clock(main, virtual=True)

@@ -127,7 +127,7 @@ class RunFile:
         try:
             _check_format(path, database)
             return cls(path, database, writing=False)
-        except ValueError:
+        except RunFileError:
             database.close()
             raise
 
@@ -289,7 +289,10 @@ def _check_format(path: Path, database: sqlite3.Connection) -> None:
         [(version,)] = database.execute("PRAGMA user_version")
     if application != _APPLICATION_ID:
         raise RunFileError(f"{path} is not a tai16 run")
-    refuse_newer(path, version, FORMAT_VERSION)
+    try:
+        refuse_newer(path, version, FORMAT_VERSION)
+    except ValueError as error:
+        raise RunFileError(error) from None
 
 
 def _insert(table: str, row: Sequence[object]) -> str:

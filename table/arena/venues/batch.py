@@ -9,7 +9,7 @@ from table.arena.records.stored import HandRows, Place, to_rows
 from table.arena.schedule import Fixture, bot_seed, deal, fixture, has_ended, seat_full_game
 from table.arena.settings import MatchSettings
 from table.arena.venues.seating import Folders, seat_actors
-from table.dealer import Dealer
+from table.dealer import Dealer, Occasion
 from table.wiring import open_table
 
 Deliver = Callable[[HandRows, bool], None]
@@ -51,7 +51,9 @@ async def _play_hand(dealer: Dealer, batch: Batch, due: Fixture, deliver: Delive
     assert seed is not None
     number, sample, players = due
     seeds = [bot_seed(seed, number, player) for player in players]
-    played = await dealer.play_hand(deal(rules, seed, sample), players, seeds, label=number)
+    played = await dealer.play_hand(
+        deal(rules, seed, sample), Occasion(players, seeds, label=number)
+    )
     deliver(to_rows(batch.place(0, number, sample, players), played), True)
 
 
@@ -64,7 +66,7 @@ async def _play_game(dealer: Dealer, batch: Batch, due: Fixture, deliver: Delive
         number = game.hands_played + 1
         seeds = [bot_seed(seed, due.number, number, player) for player in players]
         label = f"{due.number}.{number}"
-        played = await dealer.play_hand(game.deal(), players, seeds, game.scores, label)
+        played = await dealer.play_hand(game.deal(), Occasion(players, seeds, game.scores, label))
         game = game.after(played.result)
         place = batch.place(due.number, number, due.sample, players)
         deliver(to_rows(place, played), has_ended(game))

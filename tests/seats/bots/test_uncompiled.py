@@ -13,6 +13,8 @@ from tests.seats.search.positions import holding, turn
 _PROGRAM = """
 from seats.search.searcher import Searcher
 from tests.seats.bots.test_uncompiled import sample_values
+
+pytestmark = pytest.mark.slow
 Searcher._warm_up = lambda self: None
 print(*sample_values())
 """

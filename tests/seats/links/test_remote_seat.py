@@ -13,6 +13,7 @@ from seats.links.json_schema import ToBot
 from seats.links.relay import Relay
 from seats.links.remote_seat import RemoteSeat
 from table.clocks import run_on_clock
+from table.dealer import Occasion
 from table.settings import TableSettings
 from table.wiring import open_table
 from tests.table.scripted import RACE, Scripted, say
@@ -60,7 +61,7 @@ def play(script, games=(RACE,), others=None, **settings):
             await seat.joined.wait()
             async with open_table(actors, TableSettings(**settings)) as dealer:
                 return [
-                    await dealer.play_hand(game, seeds=[number] * 4)
+                    await dealer.play_hand(game, Occasion(seeds=[number] * 4))
                     for number, game in enumerate(games)
                 ]
 
@@ -263,7 +264,7 @@ def test_a_relayed_bot_that_keeps_dropping_plays_as_it_would_at_the_table():
     async def at_the_table():
         actors = [BotSeat(near), Scripted(), Scripted(), Scripted()]
         async with open_table(actors, TableSettings()) as dealer:
-            return await dealer.play_hand(game, seeds=[0] * 4)
+            return await dealer.play_hand(game, Occasion(seeds=[0] * 4))
 
     (hand,), expected = play(script, [game]), run_on_clock(at_the_table, virtual=True)
     assert (faults(hand), hand.record) == ([], expected.record)

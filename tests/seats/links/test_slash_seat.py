@@ -131,6 +131,7 @@ def test_exiting_slowly_is_no_fault(tmp_path, status):
     assert (faults(result), result.hands) == ([], 2)
 
 
+@pytest.mark.slow
 def test_a_program_that_plays_only_one_hand_and_stays_loses_only_one(tmp_path):
     bots = [strict("exit=0 linger=60", ply=0.7), *OTHERS]
     result, hands = play(tmp_path, bots, hands=4, fair=False)

@@ -63,7 +63,7 @@ def test_a_bot_makes_its_recorded_moves_again(analyse):
         out = analyse(f"run.db --hand 2 --seat S --move {number} --bot efficient --json")[1]
         line = json.loads(out)
         assert (line["played"], line["choice"], line["values"]) == (action, action, None)
-    assert analyse("--from run.db --hand 2")[2].count("--move") == len(record.moves)
+    assert analyse("run.db --hand 2")[2].count("--move") == len(record.moves)
     assert f"has {len(record.moves)} moves" in analyse("run.db --hand 2 --move 0")[2]
 
 

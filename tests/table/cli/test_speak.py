@@ -9,6 +9,8 @@ import pytest
 from table import run_match
 from table.arena.records.runfile import RunFile
 
+pytestmark = pytest.mark.slow
+
 SPEAK = [sys.executable, "-P", "-m", "table.cli", "speak"]
 NOISY = """
 class Noisy:

@@ -44,6 +44,7 @@ def count_hands(path):
     return 0
 
 
+@pytest.mark.slow
 def test_a_tournament_goes_on_after_kill_9(tai16):
     command = [*TAI16, "tournament", "cup.toml", f"--seed={SEED}", "--out=run.db"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:

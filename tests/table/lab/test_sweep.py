@@ -39,6 +39,7 @@ def test_timeout_rates_follow_the_closed_form(model, rates):
         assert_near(row, rates[row.setting.ply])
 
 
+@pytest.mark.slow
 def test_the_real_clock_agrees():
     [row] = sweep(DUMMIES, Setting(0.004), hands=4, clock="real", think="uniform:0,0.005", only=0)
     # A busy machine can only add timeouts to the closed form's fifth.
@@ -103,6 +104,7 @@ def test_lost_claims_are_those_that_the_bot_would_have_made(tmp_path):
     assert row.figures.claims_lost.value * 16 == sum(w in ("chi", "pong", "kong") for w in wishes)
 
 
+@pytest.mark.slow
 def test_processes_change_nothing():
     model = {"think": "lognormal:1,0.5", "jitter": 2, "hands": 20, "only": 0}
     assert sweep(DUMMIES, Setting(2), **model) == sweep(DUMMIES, Setting(2), jobs=2, **model)

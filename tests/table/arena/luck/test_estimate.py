@@ -161,6 +161,7 @@ def test_it_takes_out_most_of_the_variance(preset, tmp_path):
     assert np.var(paid - [luck(games) for games in hands]) < np.var(paid) / 2
 
 
+@pytest.mark.slow
 def test_plain_python_gives_what_the_compiled_kernels_give():
     """Compiled code checks no index, so only here would one out of range be an error."""
     script = (

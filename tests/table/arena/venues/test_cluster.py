@@ -24,6 +24,8 @@ distributed = pytest.importorskip("distributed", reason="the cluster extra is no
 SLOW_BOT = """
 import os, pathlib, time
 
+pytestmark = pytest.mark.slow
+
 class Slow:
     def act(self, request):
         with pathlib.Path("acts").open("a") as file:

@@ -1,0 +1,191 @@
+"""All that a release promises, a line for each promise. ``python -m`` prints surface.txt."""
+
+import io
+import json
+import sqlite3
+import sys
+from contextlib import chdir, closing, redirect_stdout, suppress
+from importlib import import_module
+from inspect import Parameter, getattr_static, isclass, isroutine, signature
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import FunctionType
+from unittest.mock import patch
+
+from fastapi import FastAPI
+
+from rules.record import Move, Step
+from rules.scoring.circumstances import WinningHand
+from rules.scoring.payments import Payments, Win
+from rules.view import Offer
+from rules.wall import Setup
+from seats.links.json_schema import json_schema
+from table import run_match
+from table.arena.sprt import SprtResult, SprtSettings
+from table.arena.standings import Standing
+from table.arena.tournaments.file import Event as TournamentKeys
+from table.cli import main
+from table.cli.app import COMMANDS, load
+from table.lab.scenario import Expect, Say, SeatPlan, Then
+from table.timeline import Exchange, Fault, Remark, Stray, Timeline
+from table.web import routes, sockets
+from table.web.limits import Limits
+from table.web.settings import ServerSettings
+
+PACKAGES = ("rules", "seats", "seats.environments", "table")
+REACHED = (
+    Offer, Setup, Move, Step, Win, WinningHand, Payments, Standing, SprtResult, Timeline,
+    Exchange, Stray, Fault, Remark,
+)  # fmt: skip
+"""Not offered by name, but held by what is."""
+FILE_KEYS = {
+    "scenario seat": SeatPlan, "scenario answer": Say, "scenario then": Then,
+    "scenario expect": Expect, "tournament": TournamentKeys, "sprt": SprtSettings,
+    "server": ServerSettings, "server limits": Limits,
+}  # fmt: skip
+INTERNAL = {
+    "Action": "number",
+    "Entrant": "address changed full_spec has_process has_process_on is_outside rooted_at searches"
+    " spec thinks_long threads time_control weights",
+    "FullGame": "after_outcome deals_passed first_dealer",
+    "Hand": "key",
+    "HandEnd": "winning_tiles",
+    "HandStart": "of",
+    "MatchSettings": "fixtures for_players rooted_at with_seed",
+    "Race": "plan position steps table_settings time_control",
+    "RaceOutcome": "exchanges hands rounds",
+    "Request": "asked deadline",
+    "SavedHand": "label outcome",
+    "Score": "patterns reading",
+    "Setup": "seat_wind",
+    "SprtResult": "as_json as_text",
+}
+BUILT_BY_USERS = {"Action", "Hand", "Request", "Tile", "TableEnv", "OneSeatEnv"}
+JSON_OF = (
+    "match greedy greedy greedy random --hands 4 --seed 1 --out run.db",
+    "report run.db --no-adjust",
+    "resume run.db --no-adjust",
+    "resume run.db --dry-run",
+    "replay run.db",
+    "score 123456789m 234p 567s EE",
+    "analyse 123456789m 234p 56s EE",
+    "analyse 123456789m 234p 56s EE N --bot greedy",
+    "race late-robber",
+    "sweep --ply 1 --hands 4 --seed 1 --jobs 1",
+    "check-bot greedy",
+)
+
+
+def surface():
+    return sorted({*python_names(), *flags(), *api(), *formats(), *printed()})
+
+
+def python_names():
+    for package in PACKAGES:
+        module = import_module(package)
+        for name in module.__all__:
+            yield from _described(f"python {package}.{name}", getattr(module, name))
+    for kind in REACHED:
+        yield from _members(f"python {kind.__name__}", kind)
+
+
+def _described(path, thing):
+    yield path
+    if isroutine(thing) or getattr(thing, "__name__", None) in BUILT_BY_USERS:
+        yield from _parameters(path, thing)
+    if isclass(thing):
+        yield from _members(path, thing)
+
+
+def _members(path, kind):
+    ours = [base for base in kind.__mro__ if base.__module__.split(".")[0] in PACKAGES]
+    names = {name for base in ours for name in [*vars(base), *getattr(base, "__annotations__", ())]}
+    for name in names - {"model_config", *INTERNAL.get(kind.__name__, "").split()}:
+        if not name.startswith("_"):
+            yield f"{path}.{name}"
+            if isinstance(
+                getattr_static(kind, name, None), FunctionType | classmethod | staticmethod
+            ):
+                yield from _parameters(f"{path}.{name}", getattr(kind, name))
+
+
+def _parameters(path, call):
+    """A line each, so that a new optional one breaks no promise."""
+    internal = INTERNAL.get(call.__name__, "").split()
+    given = [p for p in signature(call).parameters.values() if p.name not in ("self", *internal)]
+    for place, p in enumerate(given, 1):
+        at = f"{place}: " if p.kind is Parameter.POSITIONAL_OR_KEYWORD else ""
+        default = "<function>" if callable(p.default) else repr(p.default)
+        bare = p.replace(annotation=p.empty, default=p.empty)
+        yield f"{path}({at}{bare}{'' if p.default is p.empty else f'={default}'})"
+
+
+def flags():
+    commands = {name: load(name) for name in COMMANDS}
+    commands |= {f"train {name}": each for name, each in commands["train"].commands.items()}
+    for name, command in commands.items():
+        yield f"command {name}"
+        for p in command.params:
+            spellings = [p.metavar] if p.param_type_name == "argument" else p.opts
+            yield from (f"command {name} {word}" for word in [*spellings, *p.secondary_opts])
+
+
+def api():
+    app = FastAPI()
+    app.include_router(routes.router)
+    described = app.openapi()
+    for path, methods in described["paths"].items():
+        for method, operation in methods.items():
+            yield f"route {method.upper()} {path}"
+            for p in operation.get("parameters", ()):
+                if p["in"] == "query":
+                    yield f"route {method.upper()} {path}?{p['name']}"
+    yield from (f"route WEBSOCKET {route.path}" for route in sockets.router.routes)
+    yield from _properties("api", described["components"]["schemas"])
+    yield from _properties("protocol", json_schema()["$defs"])
+
+
+def _properties(kind, schemas):
+    for name, schema in schemas.items():
+        yield from (f"{kind} {name}.{key}" for key in schema.get("properties", ()))
+
+
+def formats():
+    for name, model in FILE_KEYS.items():
+        yield from (f"toml {name}: {key}" for key in model.model_fields)
+    with TemporaryDirectory() as folder:
+        path = run_match(hands=4, seed=1, out=Path(folder, "run.db")).path
+        with closing(sqlite3.connect(path)) as database:
+            columns = database.execute(
+                "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+            )
+            yield from (f"run file {table}.{column}" for table, column in columns)
+
+
+def printed():
+    with TemporaryDirectory() as folder, chdir(folder):
+        for line in (*(f"{line} --json" for line in JSON_OF), "export run.db --format jsonl"):
+            for text in _output(line).splitlines():
+                yield from _keys(f"json {line.split()[0]} ", json.loads(text))
+        heading = _output("export run.db --format csv").splitlines()[0]
+        yield from (f"csv export {column}" for column in heading.split(","))
+
+
+def _output(line):
+    argv = patch.object(sys, "argv", ["tai16", *line.split()])
+    with argv, redirect_stdout(io.StringIO()) as out, suppress(SystemExit):
+        main()
+    return out.getvalue()
+
+
+def _keys(path, value, depth=3):
+    """Keys that are data, such as tiles, seats and patterns, are left out."""
+    for each in value if isinstance(value, list) else [value]:
+        for key, inner in each.items() if isinstance(each, dict) and depth else ():
+            if key.isascii() and key.isidentifier() and key.islower():
+                yield f"{path}{key}"
+                yield from _keys(f"{path}{key}.", inner, depth - 1)
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
