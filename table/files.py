@@ -21,11 +21,12 @@ LONGEST = 2_000_000
 _HEAD_BYTES = 1 << 20
 # Naming the likely encodings keeps a short file from being taken for a rare one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp950", "cp1252"]
-_BARE_CHINESE_KEY = re.compile(
+_AS_TYPED = re.compile(
     r"""
     # Strings and comments match first, so that nothing within them is taken for a key.
     "{3} (?:\\.|[^\\])*? (?:"{3,5}|\\?\Z) | '{3} .*? (?:'{3,5}|\Z)
     | " (?:\\.|[^"\\\n])* "? | ' [^'\n]* '? | \# [^\n]*
+    | (?P<space>[\u00a0\u3000])
     | (?P<key>[\u4e00-\u9fff]+) (?P<equals>[ \t]*=)?
     """,
     re.VERBOSE | re.DOTALL,
@@ -49,10 +50,10 @@ def read_toml(path: Path, *, fold_widths: bool = False) -> dict[str, Any]:
     text = read_text(path, LARGEST_SETTINGS)
     if fold_widths:
         text = unicodedata.normalize("NFKC", text)
-    # TOML wants quotes round a Chinese key, but people do not type them.
-    text = _BARE_CHINESE_KEY.sub(lambda m: f'"{m["key"]}" =' if m["equals"] else m[0], text)
+    if not text.strip():
+        raise ValueError(f"{path} is empty")
     try:
-        keys = tomllib.loads(text)
+        keys = tomllib.loads(_AS_TYPED.sub(_as_toml, text))
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path} is not TOML: {one_line(error)}") from None
     except RecursionError:
@@ -60,6 +61,16 @@ def read_toml(path: Path, *, fold_widths: bool = False) -> dict[str, Any]:
     for key in [key for key in keys if key.strip().lower() == "version"]:
         refuse_newer(path, keys.pop(key), TOML_VERSION)
     return keys
+
+
+def _as_toml(typed: re.Match[str]) -> str:
+    """People leave the quotes off a Chinese key, and paste spaces that TOML does not know."""
+    return f'"{typed["key"]}" =' if typed["equals"] else " " if typed["space"] else typed[0]
+
+
+def holds_json(line: str) -> bool:
+    """False for a blank line, a title or a comment. Even a piece of an object has a brace."""
+    return "{" in line or "}" in line
 
 
 def decoded(file: BinaryIO) -> tuple[str, str]:

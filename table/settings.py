@@ -69,6 +69,17 @@ class TimeControl(Settings):
     """For getting ready for a hand."""
 
 
+class OwnTimes(Settings):
+    """One seat's part of a `TimeControl`. A time that is not given is the table's."""
+
+    ply: Limit | None = None
+    claim: Limit | None = None
+    bank: Seconds | None = None
+    increment: Seconds | None = None
+    margin: Seconds | None = None
+    startup: Limit | None = None
+
+
 class TableSettings(TimeControl):
     window: WindowPolicy = "all"
     on_timeout: FaultPolicy = "default-move"

@@ -15,7 +15,7 @@ from seats.search.budget import MOST_THREADS
 from seats.search.searcher import Searcher
 from seats.spec import PROGRAM_KINDS, BotSpec, check_built_in, make_bot
 from table.problems import one_line
-from table.settings import Limit, Seconds, Settings, TimeControl
+from table.settings import OwnTimes, TimeControl
 
 DEFAULT_BOTS = ("efficient", "greedy", "random", "leftmost")
 LONGEST_NAME = 100
@@ -28,18 +28,12 @@ def _as_list(given: object) -> object:
     return [given] if isinstance(given, str | Path) else given
 
 
-class Entrant(Settings):
-    """docs/writing-bots.md explains each field. A time that is not given is the table's."""
+class Entrant(OwnTimes):
+    """docs/writing-bots.md explains each field."""
 
     bot: SkipValidation[Any]
     """``[NAME=]KIND[:ARG]``, or the caller's own object."""
     name: str = ""
-    ply: Limit | None = None
-    claim: Limit | None = None
-    bank: Seconds | None = None
-    increment: Seconds | None = None
-    margin: Seconds | None = None
-    startup: Limit | None = None
     in_process: bool | None = None
     """By default a ``py:`` bot and one that searches for long have processes of their own."""
     cwd: Path | None = None

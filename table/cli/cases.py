@@ -15,7 +15,7 @@ from rules.scoring.names import pattern_name
 from rules.scoring.patterns import FLOWER_WINS
 from rules.scoring.scorer import Score
 from table.cli.output import BAD_INPUT, FAILED_CHECK, complain, fail, print_json
-from table.files import read_text
+from table.files import holds_json, read_text
 from table.problems import one_line, printable
 
 LARGEST_FILE = 64 << 20
@@ -90,15 +90,16 @@ def _meld_text(meld: object) -> object:
 def score_cases(path: Path, rules: Rules, as_json: bool) -> int:
     """Print each hand's tai and return the exit status. A bad line costs only itself."""
     text = read_text(path, LARGEST_FILE)
-    if not text.strip():
-        fail(f"{path} holds no hands")
     if text.lstrip().startswith("["):
         fail(
             f"{path} is a JSON list: write one hand's object on each line, with no list round them"
         )
-    status = 0
+    if not holds_json(text):
+        fail(f"{path} holds no hands: write one JSON object on each line")
+    status, first = 0, text.count("\n", 0, text.find("{")) + 1
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+        # People type this file, so any other line after its title may be a hand gone wrong.
+        if not line.strip() or line.lstrip().startswith(("#", "```")) or number < first:
             continue
         where = f"{path}, line {number}"
         try:

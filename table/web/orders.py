@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 from rules import Rules
 from table.arena.settings import MatchSettings
 from table.rules_file import rules_from
-from table.settings import Limit, Seconds, Settings, TableSettings, recorded_source
+from table.settings import OwnTimes, TableSettings, recorded_source
 
 
 def _preset_or_keys(rules: object) -> Rules:
@@ -31,18 +31,12 @@ def refuse_recorded_times(settings: TableSettings) -> None:
         raise ValueError("think: the server reads no file, so give a model such as fixed:1")
 
 
-class SeatOrder(Settings):
+class SeatOrder(OwnTimes):
     """One seat. A time that is not given is the table's."""
 
     bot: Annotated[str, Field(max_length=300)]
     """`[NAME=]KIND[:ARG]`: a built-in bot, `remote`, `person` or `program:NAME`."""
     name: str = ""
-    ply: Limit | None = None
-    claim: Limit | None = None
-    bank: Seconds | None = None
-    increment: Seconds | None = None
-    margin: Seconds | None = None
-    startup: Limit | None = None
 
 
 _Seat = Annotated[

@@ -52,6 +52,14 @@ def test_an_export_holds_all_of_its_hand():
     assert list(read_hands("export.jsonl")) == list(read_hands("run.db", 1))
 
 
+def test_a_title_above_an_export_is_passed_over_but_a_cut_line_is_not(tai16):
+    line = Path("export.jsonl").read_text("utf-8")
+    Path("titled.jsonl").write_text(f"# Friday\n{line}", "utf-8")
+    assert list(read_hands("titled.jsonl")) == list(read_hands("export.jsonl"))
+    Path("cut.jsonl").write_text(line[-9:] + line, "utf-8")
+    assert tai16("replay", "cut.jsonl")[0] == 1
+
+
 def test_a_scenario_runs_as_it_expects(tai16):
     status, out, _ = tai16("race", "scenario.toml", "--json")
     assert (status, json.loads(out)["granted"]) == (0, ["S win", "N win"])
@@ -85,7 +93,7 @@ def test_a_transcript_is_told_whole(tai16):
 
 def test_a_cut_transcript_names_its_line(tai16):
     lines = Path("transcript.jsonl").read_text("utf-8").splitlines()
-    Path("cut.jsonl").write_text("\r\n".join([*lines[:2], "", lines[2][:20]]), "utf-16")
+    Path("cut.jsonl").write_text("\r\n".join(["Friday", *lines[:2], lines[2][:20]]), "utf-16")
     status, out, err = tai16("replay", "cut.jsonl")
     assert (status, out.count("\n")) == (2, 1)
     assert "cut.jsonl, line 4: Invalid JSON" in err

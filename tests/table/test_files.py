@@ -57,3 +57,15 @@ def test_strings_stay_as_written(saved, value):
 def test_an_unreadable_file_is_named_with_the_cause(saved, data, why):
     with pytest.raises(ValueError, match=rf"file\.toml {why}"):
         read_toml(saved(data))
+
+
+def test_pasted_spaces_are_spaces_but_within_a_string(tmp_path):
+    (path := tmp_path / "a.toml").write_text('title\u00a0=\u3000"a\u00a0b"', "utf-8")
+    assert read_toml(path) == {"title": "a\u00a0b"}
+
+
+@pytest.mark.parametrize(("text", "why"), [(" \n", "is empty"), ('Version = "new"', "not 'new'")])
+def test_an_empty_file_and_an_odd_version_are_refused(tmp_path, text, why):
+    (path := tmp_path / "a.toml").write_text(text)
+    with pytest.raises(ValueError, match=why):
+        read_toml(path)

@@ -12,7 +12,7 @@ from table.arena.records import jsonl
 from table.arena.records.runfile import SQLITE_HEADER, RunFile
 from table.arena.records.saved import SavedHand
 from table.arena.records.stored import outcome_of
-from table.files import LONGEST, decoded, lines_of
+from table.files import LONGEST, decoded, holds_json, lines_of
 from table.settings import TableSettings
 
 
@@ -70,7 +70,7 @@ def read_text(file: BinaryIO, name: str, wanted: int | None = None) -> Iterator[
 
 def _from_export(lines: Iterable[str], wanted: int | None) -> Iterator[SavedHand]:
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if not holds_json(line):
             continue
         try:
             hand = jsonl.from_line(line)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from rules.notation.versions import refuse_newer
 from seats.links.journal import TRANSCRIPT_FORMAT, TRANSCRIPT_VERSION
-from table.files import decoded, lines_of
+from table.files import decoded, holds_json, lines_of
 from table.problems import one_line
 
 
@@ -18,7 +18,7 @@ class _Head(BaseModel):
 
 
 class Row(BaseModel):
-    at: float
+    at: FiniteFloat
     speaker: Annotated[Literal["table", "bot"], Field(alias="from")]
     line: str
 
@@ -27,8 +27,7 @@ def is_transcript(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        head, _ = decoded(file)
-    return _is_head(head.lstrip("\ufeff \t\r\n").partition("\n")[0])
+        return _is_head(decoded(file)[0])
 
 
 def read_transcript(path: Path) -> Iterator[Row]:
@@ -39,7 +38,7 @@ def read_transcript(path: Path) -> Iterator[Row]:
                 if _is_head(line):
                     version = _Head.model_validate_json(line).version
                     refuse_newer("it", version, TRANSCRIPT_VERSION)
-                elif line.strip():
+                elif holds_json(line):
                     yield Row.model_validate_json(line)
             except ValueError as error:
                 raise ValueError(f"{path}, line {number}: {one_line(error)}") from None

@@ -85,6 +85,13 @@ def _counted_from_one(field: str) -> str:
     )
 
 
+def _place_of(baseline: str, names: list[str]) -> int:
+    alike = [name for name in names if name.casefold() == baseline.strip().casefold()]
+    if baseline not in names and len(alike) != 1:
+        raise ValueError(f"baseline: {baseline!r} is no entrant: {hint(baseline, names)}")
+    return names.index(baseline if baseline in names else alike[0])
+
+
 def _arrange(file: _File, path: Path) -> Tournament:
     own = {name: getattr(file, name) for name in Event.model_fields}
     event = Event.model_validate(own | {"title": file.title or path.stem})
@@ -95,11 +102,7 @@ def _arrange(file: _File, path: Path) -> Tournament:
     for given, name in zip(file.entrants, names, strict=True):
         if (chosen := given.name or (given.spec and given.spec.name)) and chosen != name:
             raise ValueError(f"two entrants are called {chosen!r}")
-    if event.baseline is not None and event.baseline not in names:
-        raise ValueError(
-            f"baseline: {event.baseline!r} is no entrant: {hint(event.baseline, names)}"
-        )
-    baseline = None if event.baseline is None else names.index(event.baseline)
+    baseline = None if event.baseline is None else _place_of(event.baseline, names)
     tables = pairings(event.schedule, len(entrants), event.matches, baseline)
     paces(names, settings)  # refuses a think time for a stranger
     for player, entrant in enumerate(entrants):
