@@ -18,7 +18,6 @@ from rules.notation.olympiad_syntax import (
     format_numbers,
     open_claims,
     parse_log,
-    split_logs,
 )
 from rules.options import PRESETS
 from rules.record import Move, Record, RecordError
@@ -28,18 +27,6 @@ from rules.wall import DEALER_OPENS, Dice, Setup
 _RULES = PRESETS["olympiad"]
 _ID_COUNTS = dict.fromkeys(("M", "MD", "HD", "UG"), 1) | dict.fromkeys((*CHI_CODES, "E", "P"), 3)
 _CLAIM_CODES = (*CHI_CODES, "E", "P", "G", "H")
-
-
-def read_logs(text: str) -> list[Record]:
-    """Every log in `text`. Raises `RecordError`, with the move's number, at the first fault."""
-    logs = list(split_logs(text))
-    records = []
-    for number, log in enumerate(logs, 1):
-        try:
-            records.append(read_log(log))
-        except RecordError as error:
-            raise RecordError(f"log {number}: {error}" if len(logs) > 1 else str(error)) from None
-    return records
 
 
 def read_log(text: str) -> Record:

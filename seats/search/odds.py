@@ -14,7 +14,7 @@ ROUNDS = 16
 ANY_TILE = KINDS
 """Stands for a discard whose kind the model does not follow."""
 
-DRAW, PONG, CHI = SOURCES = range(3)
+DRAW, PONG, CHI = range(3)
 """Where a tile comes from: the wall, any other seat, or the previous seat."""
 
 MOST_SHANTEN = 11

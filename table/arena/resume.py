@@ -9,7 +9,8 @@ from os import PathLike
 from table.arena.audit import files_now, host, seed_hash
 from table.arena.backlog import fixtures_in_all, fixtures_left
 from table.arena.entrants import Bots, Entrant, enter
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.database import RunFileError
+from table.arena.records.runfile import RunFile
 from table.arena.runner import Announce, Progress, Venue, is_finished, play_missing, sequential_test
 from table.arena.settings import MatchSettings
 from table.arena.standings import MatchResult, standings

@@ -6,29 +6,19 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from table.cli.flags import RuleSet, flag
-from table.cli.output import JsonFlag, fail, print_json, print_table
+from table.cli.output import JsonFlag, fail
 from table.cli.replay import OneGame
 from table.cli.score import Melds
 
 if TYPE_CHECKING:
-    from rules import Action, Event, Hand, Meld, Seat, Tile, View
+    from rules import Event, Hand, Meld, Seat, Tile, View
     from rules.view import Offer
     from table.cli.analyse_bot import Opinion
-
-
-class Outlook(TypedDict):
-    """How a hand stands before its next draw."""
-
-    shanten: int
-    waits: list[str]
-    useful: dict[str, int]
-    """The unseen copies of each kind that lowers the shanten."""
-    left: int
 
 
 def analyse(
@@ -69,6 +59,7 @@ def analyse(
     as_json: JsonFlag = False,
 ) -> None:
     from rules import Seat
+    from table.cli.analyse_shape import report
 
     file = _file_among(tiles or [])
     table = {
@@ -86,12 +77,12 @@ def analyse(
         title, decision = recorded(file, hand or 1, game, Seat(seat) if seat else None, move)
         view, played = decision.view, decision.move.action
         opinion = None if bot is None else _ask(bot, view, decision.events, seed)
-        _report(*_in_sight(view), opinion, as_json, f"{title}: {decision}", played)
+        report(*_in_sight(view), opinion, as_json, f"{title}: {decision}", played)
         return
     text, gone = " ".join(tiles or ()), " ".join(seen or ())
     concealed, laid, visible = _read(text, melds or (), gone)
     if bot is None:
-        _report(concealed, laid, visible, None, as_json)
+        report(concealed, laid, visible, None, as_json)
         return
     from rules.notation.tiles import parse_tiles
     from table.cli.analyse_positions import typed
@@ -103,7 +94,7 @@ def analyse(
         seat_wind=wind, round_wind=Seat(round_wind or "E"), dealer=Seat(dealer or "E"),
         streak=streak or 0,
     )  # fmt: skip
-    _report(*_in_sight(view), _ask(bot, view, (), seed), as_json)
+    report(*_in_sight(view), _ask(bot, view, (), seed), as_json)
 
 
 def _file_among(words: Sequence[str]) -> Path | None:
@@ -142,40 +133,6 @@ def _in_sight(view: View) -> tuple[Hand, Sequence[Meld], Counter[Tile]]:
     return view.hand, view.melds[view.seat], visible
 
 
-def _report(
-    hand: Hand,
-    melds: Sequence[Meld],
-    visible: Counter[Tile],
-    opinion: Opinion | None,
-    as_json: bool,
-    title: str = "",
-    played: Action | None = None,
-) -> None:
-    from rules import shanten
-
-    away = shanten(hand, melds)
-    waiting = _outlook(hand, melds, visible) if len(hand) % 3 == 1 else None
-    kinds = () if waiting else hand.kinds()
-    outlooks = {str(tile): _outlook(hand.minus(tile), melds, visible) for tile in kinds}
-    ranked = sorted(outlooks.items(), key=lambda item: (item[1]["shanten"], -item[1]["left"]))
-    if as_json:
-        discards = [{"tile": tile, **after} for tile, after in ranked]
-        shape = {"shanten": away, "waits": [], **(waiting or {}), "discards": discards}
-        more = (opinion._asdict() if opinion else {}) | ({"played": played} if played else {})
-        print_json(shape | more)
-        return
-    print(*filter(None, (title, _heading(hand, melds, away))), sep="\n")
-    if waiting:
-        label = "Waits" if waiting["waits"] else "Useful"
-        print(f"{label}: {_useful(waiting)} ({waiting['left']} left)")
-    else:
-        rows = [[tile, str(o["shanten"]), f"{o['left']:4}", _useful(o)] for tile, o in ranked]
-        print_table(["Discard", "Shanten", "Left", "Useful tiles"], rows, left=4)
-    if opinion:
-        print()
-        opinion.show(played)
-
-
 def _read(tiles: str, melds: Sequence[str], seen: str) -> tuple[Hand, list[Meld], Counter[Tile]]:
     """The concealed tiles, the melds, and every tile in sight. Flowers are set aside."""
     from rules import Hand
@@ -196,22 +153,3 @@ def _read(tiles: str, melds: Sequence[str], seen: str) -> tuple[Hand, list[Meld]
             f"or fewer by threes, not {size}{counting}"
         )
     return Hand(concealed), laid, Counter(visible)
-
-
-def _outlook(hand: Hand, melds: Sequence[Meld], visible: Counter[Tile]) -> Outlook:
-    from rules import shanten, useful_tiles
-    from rules.tiles import COPIES
-
-    away = shanten(hand, melds)
-    useful = {str(tile): COPIES - visible[tile] for tile in useful_tiles(hand, melds)}
-    waits = [] if away else list(useful)
-    return Outlook(shanten=away, waits=waits, useful=useful, left=sum(useful.values()))
-
-
-def _heading(hand: Hand, melds: Sequence[Meld], away: int) -> str:
-    state = {-1: " (complete)", 0: " (ready)"}.get(away, "")
-    return f"{', '.join(map(str, (hand, *melds)))}: shanten {away}{state}"
-
-
-def _useful(outlook: Outlook) -> str:
-    return " ".join(f"{tile}×{left}" for tile, left in outlook["useful"].items()) or "none"

@@ -32,7 +32,7 @@ def announce(line: str) -> None:
 @contextmanager
 def resumable(path: Path) -> Iterator[None]:
     """If the run is cut short, say how to go on."""
-    from table.arena.records.runfile import WriteError
+    from table.arena.records.database import WriteError
 
     def way_on() -> str:
         if not path.exists():

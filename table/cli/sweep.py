@@ -17,35 +17,21 @@ import typer
 from table.cli import flags
 from table.cli.flags import flag
 from table.cli.output import (
-    FAILED_CHECK,
     INTERRUPTED,
     JsonFlag,
     complain,
     fail,
     print_json,
-    print_table,
     progress_bar,
 )
 from table.problems import printable
 
 if TYPE_CHECKING:
-    from table.intervals import Estimate
     from table.lab.sweep import Row, Setting
 
 MOST_SETTINGS = 500
 DEFAULT_THINK = "lognormal:1,0.5"
 _PICTURES = (".png", ".svg", ".pdf")
-_COLUMNS = {
-    "timeout_rate": ("Timeouts, %", 100, ".2f"),
-    "takeovers": ("Takeovers", 1, ".2f"),
-    "wins_lost": ("Wins lost", 1, ".2f"),
-    "claims_lost": ("Claims lost", 1, ".2f"),
-    "cost": ("Cost, points", 1, "z,.0f"),
-    "table_seconds": ("Table time, s", 1, ",.1f"),
-    "points": ("Points", 1, "z,.0f"),
-    "win_rate": ("Hands won, %", 100, ".1f"),
-}
-_STRENGTH = ("points", "win_rate", "cost", "timeout_rate")
 
 Bots = Annotated[
     list[str] | None,
@@ -101,6 +87,7 @@ def sweep(
     A searching bot keeps its own time, and the sweep shows its strength against the limit.
     """
     from table.arena.settings import MatchSettings
+    from table.cli.sweep_text import name_smallest, print_rows
     from table.lab.sweep import fill_table, run_sweep
     from table.lab.sweep_series import series
 
@@ -136,7 +123,7 @@ def sweep(
         for line in lines:
             print_json(line)
     else:
-        _print_rows(rows, subject.name, strength=subject.searches)
+        print_rows(rows, subject.name, strength=subject.searches)
         limited = "all seats" if place is None else names[place]
         print(printable(f"Limits on {limited}; {settings.hands} hands each, seed {settings.seed}"))
     if csv_file:
@@ -152,7 +139,7 @@ def sweep(
     if any(row.other_faults for row in rows):
         complain("a bot crashed or answered illegally; `tai16 match` shows where")
     if max_timeout_rate is not None:
-        _name_smallest(rows, max_timeout_rate, aside=as_json)
+        name_smallest(rows, max_timeout_rate, aside=as_json)
 
 
 def _grid(**lists: Values) -> list[Setting]:
@@ -203,48 +190,3 @@ def _flat(row: Row) -> dict[str, object]:
     for name, (value, low, high) in row.figures._asdict().items():
         line |= {name: value, f"{name}_low": low, f"{name}_high": high}
     return line | {"requests": row.requests, "timeouts": row.timeouts}
-
-
-def _print_rows(rows: Sequence[Row], subject: str, *, strength: bool) -> None:
-    from table.lab.sweep_series import spell, varied
-
-    shown = ["ply", *(name for name in varied(rows) if name != "ply")]
-    takes_over = any(row.setting.on_timeout == "takeover" for row in rows)
-    figures = _STRENGTH if strength else [name for name in _COLUMNS if name not in _STRENGTH[:2]]
-    columns = {name: _COLUMNS[name] for name in figures if takes_over or name != "takeovers"}
-    headings = [name.replace("_", " ").capitalize() for name in shown]
-    print_table(
-        headings + [heading for heading, _, _ in columns.values()],
-        [
-            [spell(row.setting, name) for name in shown]
-            + [_cell(getattr(row.figures, name), *form[1:]) for name, form in columns.items()]
-            for row in rows
-        ],
-        left=len(shown),
-    )
-    print("\nTimeouts are a share of requests, the rest by the hand; 95% intervals in brackets.")
-    if strength:
-        print(printable(f"Figures are for {subject}. Cost is its loss beside the longest limit."))
-    else:
-        print(printable(f"Cost is what {subject} loses when it alone has the limit."))
-
-
-def _cell(estimate: Estimate, scale: float, form: str) -> str:
-    value, *ends = (format(number * scale, form) for number in estimate if number is not None)
-    return f"{value} [{', '.join(ends)}]" if ends else value
-
-
-def _name_smallest(rows: Sequence[Row], rate: float, *, aside: bool) -> None:
-    from table.lab.sweep_series import axis, series, spell
-
-    say, along, found = complain if aside else print, axis(rows), False
-    for each in series(rows):
-        answer = "none of those tried"
-        if row := each.smallest_under(rate):
-            found, high = True, row.figures.timeout_rate.high
-            doubt = "" if high is not None and high <= rate else " (not certain: play more hands)"
-            answer = spell(row.setting, along) + doubt
-        where = f" ({each.label})" if each.label else ""
-        say(f"Smallest {along} with timeouts under {rate * 100:g}%{where}: {answer}")
-    if not found:
-        raise typer.Exit(FAILED_CHECK)

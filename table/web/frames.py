@@ -17,7 +17,7 @@ from rules.view import Offer
 from rules.wall import DEAD_WALL
 from seats.links.json_codec import Json, encode
 from seats.messages import HandEnd
-from table.arena.records.runfile import SQLITE_HEADER
+from table.arena.records.database import SQLITE_HEADER
 from table.arena.records.saved import SavedHand
 from table.arena.records.sources import UnknownFileError, read_text
 from table.lab.reasons import Reason, reason_for, reason_for_exchange

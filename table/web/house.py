@@ -9,7 +9,8 @@ import trio
 
 from seats.links.program_seat import StartError
 from table.arena.audit import files_now, host
-from table.arena.records.runfile import RunFile, RunFileError, WriteError
+from table.arena.records.database import RunFileError, WriteError
+from table.arena.records.runfile import RunFile
 from table.arena.settings import MatchSettings
 from table.problems import one_line
 from table.web.archive import Archive

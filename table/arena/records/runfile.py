@@ -5,30 +5,24 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
-from rules.notation.versions import refuse_newer
+from table.arena.records.database import (
+    FOR_WRITING,
+    RunFileError,
+    WriteError,
+    begin_layout,
+    check_format,
+    claim,
+    explained,
+    sole_writer,
+)
 from table.arena.records.stored import HandRows, StoredHand, from_row
 from table.arena.settings import MatchSettings
 from table.problems import one_line
 from table.settings import WindowPolicy
-
-FORMAT_VERSION = 1
-SQLITE_HEADER = b"SQLite format 3\0"
-_APPLICATION_ID = int.from_bytes(b"ta16")
-# A writer mostly appends, and a server has hundreds: SQLite's own cache of 2 MB each would add up.
-_FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -128;"
-
-
-class RunFileError(ValueError):
-    """A run file that cannot be made, written or read."""
-
-
-class WriteError(RunFileError):
-    """The disk is full, or has failed. What was written before is safe."""
 
 
 class Player(NamedTuple):
@@ -86,12 +80,12 @@ class RunFile:
         """A new run, never over an existing file. With no path it is gone once closed."""
         with ExitStack() as undo:
             if path:
-                _claim(path)
+                claim(path)
                 undo.callback(path.unlink)
             held = undo.enter_context(ExitStack())
             if path:
-                held.enter_context(_sole_writer(path))
-            with _explained(path, "cannot be written"):
+                held.enter_context(sole_writer(path))
+            with explained(path, "cannot be written"):
                 # The virtual clock's loop may run on another thread, but only one writes.
                 database = sqlite3.connect(path or "", check_same_thread=False)
                 undo.callback(database.close)
@@ -107,11 +101,11 @@ class RunFile:
         path = Path(path)
         cls.open(path).close()
         with ExitStack() as held:
-            held.enter_context(_sole_writer(path))
-            with _explained(path, "cannot be written"):
+            held.enter_context(sole_writer(path))
+            with explained(path, "cannot be written"):
                 database = sqlite3.connect(path, check_same_thread=False)
                 held.callback(database.close)
-                database.executescript(_FOR_WRITING)
+                database.executescript(FOR_WRITING)
             run = cls(path, database, writing=True)
             run._held = held.pop_all()
         return run
@@ -122,10 +116,10 @@ class RunFile:
         path = Path(path)
         if not path.is_file():
             raise RunFileError(f"{path}: no such file")
-        with _explained(path, "is not a tai16 run"):
+        with explained(path, "is not a tai16 run"):
             database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
         try:
-            _check_format(path, database)
+            check_format(path, database)
             return cls(path, database, writing=False)
         except RunFileError:
             database.close()
@@ -227,7 +221,7 @@ class RunFile:
             raise WriteError(f"{where} cannot be written: {one_line(error)}") from None
 
     def _explained(self, trouble: str) -> Any:
-        return _explained(self.path, trouble)
+        return explained(self.path, trouble)
 
 
 def _lay_out(
@@ -237,13 +231,7 @@ def _lay_out(
     matches: Sequence[Sequence[int]],
     event: dict[str, Any] | None,
 ) -> None:
-    database.executescript(f"""
-        {_FOR_WRITING}
-        BEGIN;
-        PRAGMA application_id = {_APPLICATION_ID};
-        PRAGMA user_version = {FORMAT_VERSION};
-        {files(__package__).joinpath("schema.sql").read_text("utf-8")}
-    """)
+    begin_layout(database)
     with database:
         head = settings.model_dump_json(), None if event is None else json.dumps(event)
         database.execute("INSERT INTO run VALUES (?, ?)", head)
@@ -253,55 +241,5 @@ def _lay_out(
         database.executemany("INSERT INTO players VALUES (?, ?, ?, ?, ?)", rows)
 
 
-@contextmanager
-def _sole_writer(path: Path) -> Iterator[None]:
-    """The system frees the lock of a process that is killed, so a file left over stops nobody."""
-    from filelock import FileLock, Timeout
-
-    sidecar = Path(f"{path.resolve()}-lock")
-    lock = FileLock(sidecar, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise RunFileError(f"{path} is being played already, and a run has one writer") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            sidecar.unlink()
-        lock.release()
-
-
-def _claim(path: Path) -> None:
-    try:
-        with suppress(FileExistsError):
-            path.parent.mkdir(parents=True)
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        raise RunFileError(f"{path} already exists, and a run is never overwritten") from None
-    except OSError as error:
-        raise RunFileError(f"{path} cannot be made: {error.strerror}") from None
-
-
-def _check_format(path: Path, database: sqlite3.Connection) -> None:
-    with _explained(path, "is not a tai16 run"):
-        [(application,)] = database.execute("PRAGMA application_id")
-        [(version,)] = database.execute("PRAGMA user_version")
-    if application != _APPLICATION_ID:
-        raise RunFileError(f"{path} is not a tai16 run")
-    try:
-        refuse_newer(path, version, FORMAT_VERSION)
-    except ValueError as error:
-        raise RunFileError(error) from None
-
-
 def _insert(table: str, row: Sequence[object]) -> str:
     return f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})"
-
-
-@contextmanager
-def _explained(path: Path | None, trouble: str) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, ValueError) as error:
-        raise RunFileError(f"{path or 'the run'} {trouble}: {one_line(error)}") from None

@@ -9,7 +9,8 @@ from rules import RecordError
 from rules.notation.olympiad_reader import read_log
 from rules.notation.olympiad_syntax import begins_log, looks_like_log, split_logs
 from table.arena.records import jsonl
-from table.arena.records.runfile import SQLITE_HEADER, RunFile
+from table.arena.records.database import SQLITE_HEADER
+from table.arena.records.runfile import RunFile
 from table.arena.records.saved import SavedHand
 from table.arena.records.stored import outcome_of
 from table.files import LONGEST, decoded, holds_json, lines_of

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.database import RunFileError
+from table.arena.records.runfile import RunFile
 from table.arena.reports.snapshot import Audit, Snapshot, snapshot
 from table.arena.standings import Standing, ranking
 from table.arena.statistics import ratings

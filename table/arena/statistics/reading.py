@@ -6,7 +6,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.database import RunFileError
+from table.arena.records.runfile import RunFile
 from table.arena.records.stored import from_row
 from table.arena.statistics.tally import Tally
 from table.pool import over_hands

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import RecordError
-from rules.notation.olympiad_reader import read_logs
 from rules.notation.olympiad_writer import write_log
+from tests.rules.notation.logs import read_logs
 from tests.wayward import wayward_record
 
 ODDITIES = st.one_of(

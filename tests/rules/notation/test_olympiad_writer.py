@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from rules import Rules
-from rules.notation.olympiad_reader import read_logs
 from rules.notation.olympiad_writer import write_log
+from tests.rules.notation.logs import read_logs
 from tests.wayward import wayward_record
 
 

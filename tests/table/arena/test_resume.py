@@ -8,7 +8,8 @@ import pytest
 
 from seats import make_bot
 from table import resume_run, run_match
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.database import RunFileError
+from table.arena.records.runfile import RunFile
 from tests.table.arena.cutting import CutError, cut_at, hands_of
 
 BOTS = ["greedy", "random", "greedy", "dummy"]

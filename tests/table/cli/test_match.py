@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import table
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.database import RunFileError
+from table.arena.records.runfile import RunFile
 
 BOTS = ["[b]阿明=dummy", "greedy", "random", "random"]
 

@@ -4,7 +4,8 @@ from contextlib import closing
 import pytest
 
 from table import MatchSettings, run_match
-from table.arena.records.runfile import FORMAT_VERSION, Player, RunFile, RunFileError
+from table.arena.records.database import FORMAT_VERSION, RunFileError
+from table.arena.records.runfile import Player, RunFile
 from table.arena.records.stored import Place, to_rows
 from table.timeline import PlayedHand
 from tests.table.scripted import SILENCE, play, say

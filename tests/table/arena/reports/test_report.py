@@ -16,8 +16,9 @@ from scipy.stats import sem, ttest_rel
 from rules import Seat
 from rules.shapes.shanten import shanten
 from table import run_match, run_tournament
+from table.arena.records.database import RunFileError
 from table.arena.records.exports import write_csv
-from table.arena.records.runfile import RunFile, RunFileError
+from table.arena.records.runfile import RunFile
 from table.arena.records.sources import read_hands
 from table.arena.reports.page import page
 from table.arena.reports.report import report

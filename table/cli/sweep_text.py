@@ -1,0 +1,64 @@
+"""What ``tai16 sweep`` prints for people."""
+
+from collections.abc import Sequence
+
+import typer
+
+from table.cli.output import FAILED_CHECK, complain, print_table
+from table.intervals import Estimate
+from table.lab.sweep import Row
+from table.lab.sweep_series import axis, series, spell, varied
+from table.problems import printable
+
+_COLUMNS = {
+    "timeout_rate": ("Timeouts, %", 100, ".2f"),
+    "takeovers": ("Takeovers", 1, ".2f"),
+    "wins_lost": ("Wins lost", 1, ".2f"),
+    "claims_lost": ("Claims lost", 1, ".2f"),
+    "cost": ("Cost, points", 1, "z,.0f"),
+    "table_seconds": ("Table time, s", 1, ",.1f"),
+    "points": ("Points", 1, "z,.0f"),
+    "win_rate": ("Hands won, %", 100, ".1f"),
+}
+_STRENGTH = ("points", "win_rate", "cost", "timeout_rate")
+
+
+def print_rows(rows: Sequence[Row], subject: str, *, strength: bool) -> None:
+    shown = ["ply", *(name for name in varied(rows) if name != "ply")]
+    takes_over = any(row.setting.on_timeout == "takeover" for row in rows)
+    figures = _STRENGTH if strength else [name for name in _COLUMNS if name not in _STRENGTH[:2]]
+    columns = {name: _COLUMNS[name] for name in figures if takes_over or name != "takeovers"}
+    headings = [name.replace("_", " ").capitalize() for name in shown]
+    print_table(
+        headings + [heading for heading, _, _ in columns.values()],
+        [
+            [spell(row.setting, name) for name in shown]
+            + [_cell(getattr(row.figures, name), *form[1:]) for name, form in columns.items()]
+            for row in rows
+        ],
+        left=len(shown),
+    )
+    print("\nTimeouts are a share of requests, the rest by the hand; 95% intervals in brackets.")
+    if strength:
+        print(printable(f"Figures are for {subject}. Cost is its loss beside the longest limit."))
+    else:
+        print(printable(f"Cost is what {subject} loses when it alone has the limit."))
+
+
+def _cell(estimate: Estimate, scale: float, form: str) -> str:
+    value, *ends = (format(number * scale, form) for number in estimate if number is not None)
+    return f"{value} [{', '.join(ends)}]" if ends else value
+
+
+def name_smallest(rows: Sequence[Row], rate: float, *, aside: bool) -> None:
+    say, along, found = complain if aside else print, axis(rows), False
+    for each in series(rows):
+        answer = "none of those tried"
+        if row := each.smallest_under(rate):
+            found, high = True, row.figures.timeout_rate.high
+            doubt = "" if high is not None and high <= rate else " (not certain: play more hands)"
+            answer = spell(row.setting, along) + doubt
+        where = f" ({each.label})" if each.label else ""
+        say(f"Smallest {along} with timeouts under {rate * 100:g}%{where}: {answer}")
+    if not found:
+        raise typer.Exit(FAILED_CHECK)
