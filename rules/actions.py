@@ -17,8 +17,9 @@ class IllegalActionError(ValueError):
 class Action(str):
     """``discard 5m``, ``chi 46m``, ``pong``, ``kong 5m``, ``win`` or ``pass``.
 
-    An action is that string, with its parts as attributes. A chi names the two tiles from the
-    hand. ``dead-hand`` is the table's ruling on a seat, and never among the legal actions.
+    An action is that string, with its parts as attributes. `kind` is its first word, and `tiles`
+    those that it names: for a chi, the two from the hand. ``dead-hand`` is the table's ruling on a
+    seat, and never among the legal actions.
     """
 
     kind: ActionKind
@@ -34,6 +35,8 @@ class Action(str):
     @property
     def tile(self) -> Tile:
         """The tile of a discard or a kong."""
+        if not self.tiles:
+            raise AttributeError(f"{self} names no tile: the one on offer is view.offer.tile")
         return self.tiles[0]
 
     def __setattr__(self, name: str, value: object) -> None:

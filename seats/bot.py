@@ -1,11 +1,13 @@
 """What a bot is."""
 
+import os
 import reprlib
 import traceback
 from collections.abc import Awaitable
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+import rules
 from rules import Event
 from seats.messages import HandEnd, HandStart, Request, Verdict
 
@@ -32,15 +34,17 @@ NOTICE_METHODS: dict[type, str] = {
     HandEnd: "on_hand_end",
 }
 OPTIONAL_METHODS = (*NOTICE_METHODS.values(), "talk")
+_RULES = f"{Path(rules.__file__).parent}{os.sep}"
 
 
 def as_text(said: object) -> str:
     """Whatever a bot returned, as an answer. What is no text will be ruled illegal."""
-    return said if isinstance(said, str) else f"<{reprlib.repr(said)}>"
+    return said if isinstance(said, str) else f"<{type(said).__name__} {reprlib.repr(said)}>"
 
 
 def summary(error: BaseException) -> str:
-    """An exception and where it was raised, on one line."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+    """An exception on one line, with the last place outside `rules` that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next((f for f in frames[::-1] if not f.filename.startswith(_RULES)), frames[-1])
     what = " ".join(traceback.format_exception_only(error)[-1].split())
     return f"{what[:300]} ({Path(frame.filename).name}, line {frame.lineno})"

@@ -35,6 +35,8 @@ class BotSpec(NamedTuple):
         if match := _SPEC.fullmatch(text):
             return BotSpec(match["name"], match["kind"].lower(), match["argument"] or "")
         kind = text.partition(":")[0].rpartition("=")[2]
+        if kind.endswith(".py"):
+            raise ValueError(f"write a Python bot as py:FILE:Class, such as py:{kind[-80:]}:MyBot")
         raise ValueError(f"{kind[:80]!r} is not a kind of bot: {hint(kind.lower(), KINDS)}")
 
     def __str__(self) -> str:

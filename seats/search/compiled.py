@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -23,6 +24,25 @@ _OPTIONS: dict[str, Any] = {
     "forceinline": True,
     "no_cfunc_wrapper": True,
 }
+
+
+class _Notice(event.Listener):
+    """Says once why nothing happens for a while. numba does not call it for a cached kernel."""
+
+    is_due = True
+
+    def on_start(self, compiling: Any) -> None:
+        home = compiling.data["dispatcher"].__module__
+        if self.is_due and home.startswith(("seats.", "table.")):
+            self.is_due = False
+            line = "tai16: compiling kernels, which may take a minute; they are kept for next time"
+            print(line, file=sys.stderr, flush=True)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 
 
 def kernel(function: F) -> F:

@@ -2,12 +2,11 @@
 
 import gc
 import math
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache
-from threading import Barrier, Timer
+from threading import Barrier
 from typing import Any, ClassVar
 
 from rules import Action, Game, Seat, View
@@ -15,7 +14,6 @@ from rules.notation.tiles import parse_tiles
 from seats.messages import HandStart, Request
 from seats.search.budget import Allowance, Budget, Option
 
-_SECONDS_OF_SILENCE = 3.0
 _SECONDS_TO_REHEARSE = 0.002
 _REHEARSED_HANDS = (
     "147m 258p 3569s EESWNC",  # far from ready
@@ -80,15 +78,9 @@ class Searcher(ABC):
     def _warm_up(self) -> None:
         """Compile or load each kernel and start the threads, so that no ply pays for that."""
         kind = type(self)
-        line = f"tai16: compiling the search of {kind.__name__.lower()}; it is kept for next time"
-        notice = Timer(_SECONDS_OF_SILENCE, print, [line], {"file": sys.stderr, "flush": True})
-        notice.start()
-        try:
-            nodes = math.ceil(self.RATE * self.threads * _SECONDS_TO_REHEARSE)
-            for view in _rehearsal()[: 1 if kind in _warmed else None]:
-                self.weigh(view, self._budget(math.inf, nodes))
-        finally:
-            notice.cancel()
+        nodes = math.ceil(self.RATE * self.threads * _SECONDS_TO_REHEARSE)
+        for view in _rehearsal()[: 1 if kind in _warmed else None]:
+            self.weigh(view, self._budget(math.inf, nodes))
         if kind not in _warmed:
             _warmed.add(kind)
             # numba leaves so many objects that a full collection would outlast a short ply.

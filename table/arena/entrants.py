@@ -28,6 +28,10 @@ def _as_list(given: object) -> object:
     return [given] if isinstance(given, str | Path) else given
 
 
+def _as_text(given: object) -> str:
+    return str(given)
+
+
 class Entrant(OwnTimes):
     """docs/writing-bots.md explains each field."""
 
@@ -42,7 +46,7 @@ class Entrant(OwnTimes):
     """MiB for each of its processes."""
     cpus: Annotated[int, Field(ge=1, le=4096)] | None = None
     suspend: bool = False
-    listen: Annotated[str, BeforeValidator(str), Field(pattern=_ADDRESS)] | None = None
+    listen: Annotated[str, BeforeValidator(_as_text), Field(pattern=_ADDRESS)] | None = None
     files: Annotated[tuple[Path, ...], BeforeValidator(_as_list)] = ()
     """Files and folders to hash, besides those that `bot` names."""
 

@@ -42,7 +42,7 @@ async def play_match(
     settings = _merged(settings, changes)
     entrants = enter(bots)
     if len(entrants) != 4:
-        raise ValueError(f"a match takes four bots, not {len(entrants)}")
+        raise ValueError(f"a match takes four bots, not {len(entrants)}; one may be named twice")
     settings = fit_table(entrants, settings).with_seed().rooted_at(Path())
     paces([entrant.name for entrant in entrants], settings)  # refuses a think time for a stranger
     entrants = [entrant.rooted_at(Path()) for entrant in entrants]

@@ -109,8 +109,10 @@ class SprtResult(NamedTuple):
 
     def as_text(self) -> str:
         test, (lower, upper) = self.settings, self.settings.bounds
+        stronger = ", so it is the stronger" * (test.h0 >= 0)
         finding = {
-            "H1": f"H1 accepted: {self.challenger} makes more than {test.h0:g} points a hand",
+            "H1": f"H1 accepted: {self.challenger} makes more than {test.h0:g} points a hand"
+            + stronger,
             "H0": f"H0 accepted: {self.challenger} makes less than {test.h1:g} points a hand",
             "undecided": f"undecided: {self.challenger} needs more hands",
         }[self.verdict]

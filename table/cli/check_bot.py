@@ -51,9 +51,16 @@ def check_bot(
 
 
 def print_checklist(checklist: Checklist) -> None:
-    rows = [[step.name, step.status, _time(step), step.detail] for step in checklist.steps]
+    from table.lab.bot_check import NOT_TRIED
+
+    rows = [
+        [step.name, step.status, _time(step), step.detail]
+        for step in checklist.steps
+        if step.detail != NOT_TRIED
+    ]
     print_table(["Step", "Result", "Slowest ms", ""], rows, left=4)
-    for step in checklist.failures:
+    # One mistake often fails several steps.
+    for step in {step.detail: step for step in checklist.failures}.values():
         _print_failure(step)
     statuses = [step.status for step in checklist.steps]
     counts = ", ".join(f"{statuses.count(s)} {s}" for s in ("passed", "failed", "skipped"))

@@ -76,8 +76,6 @@ def read_report(runs: Sequence[Path], *, adjust: bool = True, jobs: int | None =
     """With progress on stderr."""
     from table.arena.reports.report import report
 
-    if adjust:
-        complain("taking the luck out; the first time, this compiles for some ten seconds")
     try:
         with progress_bar("hands read") as progress:
             return report(runs, adjust=adjust, jobs=jobs, progress=progress)

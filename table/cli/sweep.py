@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MOST_SETTINGS = 500
 DEFAULT_THINK = "lognormal:1,0.5"
+_ASSUMED = f"{DEFAULT_THINK} is assumed; --think cpu:1 would measure the bots instead"
 _PICTURES = (".png", ".svg", ".pdf")
 
 Bots = Annotated[
@@ -94,8 +95,8 @@ def sweep(
     entrants = fill_table(bots or [])
     names = [entrant.name for entrant in entrants]
     models = flags.think_fields(think)
+    modelled = {entrant.name: DEFAULT_THINK for entrant in entrants if not entrant.searches}
     if models["think"] is None:
-        modelled = {entrant.name: DEFAULT_THINK for entrant in entrants if not entrant.searches}
         models["think_by_player"] = modelled | models["think_by_player"]
     settings = flags.settings_from_flags(
         MatchSettings, hands=hands, seed=secrets.randbits(128) if seed is None else seed,
@@ -124,6 +125,8 @@ def sweep(
             print_json(line)
     else:
         print_rows(rows, subject.name, strength=subject.searches)
+        if modelled_times := ", ".join(think or ()) or (modelled and _ASSUMED):
+            print(printable(f"Think time: {modelled_times}"))
         limited = "all seats" if place is None else names[place]
         print(printable(f"Limits on {limited}; {settings.hands} hands each, seed {settings.seed}"))
     if csv_file:

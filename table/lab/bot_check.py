@@ -32,6 +32,7 @@ from table.timeline import PlayedHand
 from table.wiring import open_table
 
 _ANSWERS = {*get_args(ActionKind), *(f"/{word}" for word in (*QUESTIONS.values(), "pass"))}
+NOT_TRIED = "not tried"
 _START_UP = "start-up"
 _MOST_FAILURES = 3
 _STDERR_KEPT = 4096
@@ -98,7 +99,7 @@ async def play_check(bot: str | Bot | Entrant, settings: MatchSettings | None = 
                     steps = await _play_deals(dealer, due, settings.rules, traffic)
             except StartError as error:
                 steps.append(Step(_START_UP, "failed", str(error), None, *traffic.news()))
-    steps += [Step(deal.name, "skipped", "not tried") for deal in due[len(steps) - 1 :]]
+    steps += [Step(deal.name, "skipped", NOT_TRIED) for deal in due[len(steps) - 1 :]]
     return Checklist(entrant.name, steps)
 
 

@@ -113,3 +113,8 @@ def test_a_hand_has_a_result_or_takes_steps_never_both():
 def test_a_bad_deal_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         Game.deal(**arguments)
+
+
+def test_a_pong_names_no_tile():
+    with pytest.raises(AttributeError, match="pong names no tile"):
+        _ = Action("pong").tile

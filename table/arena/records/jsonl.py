@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, PlainValidator, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from rules import Action, Record, RecordError, Rules, Seat, Tile
 from rules.chairs import SEATS
@@ -12,13 +12,14 @@ from rules.notation.versions import refuse_newer
 from rules.record import Move
 from rules.wall import Dice, Setup
 from table.arena.records.saved import SavedHand
+from table.arena.records.stored import read_by
 from table.problems import one_line
 from table.timeline import Timeline
 
 FORMAT = "tai16-hand"
 VERSION = 1
 
-_Seat = Annotated[Seat, PlainValidator(Seat)]
+_Seat = Annotated[Seat, read_by(Seat)]
 
 
 class _Head(BaseModel):
@@ -27,7 +28,7 @@ class _Head(BaseModel):
 
 
 class _Setup(BaseModel):
-    wall: tuple[Annotated[Tile, PlainValidator(Tile)], ...]
+    wall: tuple[Annotated[Tile, read_by(Tile)], ...]
     copies: tuple[int, ...]
     dice: Dice
     dealer: _Seat
@@ -37,7 +38,7 @@ class _Setup(BaseModel):
 
 class _Move(BaseModel):
     seat: _Seat
-    action: Annotated[Action, PlainValidator(Action)]
+    action: Annotated[Action, read_by(Action)]
     by_table: bool = False
     copies: tuple[int, ...] = ()
 

@@ -1,6 +1,7 @@
 """A hand as a run keeps it, and its rows in the run file."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
@@ -73,7 +74,12 @@ def to_rows(place: Place, played: PlayedHand) -> HandRows:
     return HandRows(hand, seats)
 
 
-_StoredMove = tuple[Seat, Annotated[Action, PlainValidator(Action)], bool, tuple[int, ...]]
+def read_by(kind: Callable[[Any], object]) -> PlainValidator:
+    """pydantic would inspect the class's own signature, which differs from Python to Python."""
+    return PlainValidator(lambda value: kind(value))
+
+
+_StoredMove = tuple[Seat, Annotated[Action, read_by(Action)], bool, tuple[int, ...]]
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import { el } from "./api.js";
 
-const words = {};
+const words = { loading: ["Loading…", "載入中…"] };
 const listeners = [];
 let language =
   localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");

@@ -66,6 +66,7 @@ function summary(match) {
   const when = new Date(match.created).toLocaleString(document.documentElement.lang, style);
   const facts = [t(`lobby.of_${match.unit}`, match), t(`lobby.${match.rules}`)];
   if (match.created) facts.push(when);
+  if (!isLive(match)) facts.push(`${match.id}.db`);
   const heads = ["player", "score", "wins", "faults"].map((key) =>
     el("th", { scope: "col" }, t(`lobby.${key}`)),
   );

@@ -28,6 +28,9 @@ async function refresh() {
   isOffline = !page;
   if (page) {
     lists.show(page.matches);
+    for (const note of document.querySelectorAll("[data-loaded]")) {
+      note.textContent = t((note.dataset.t = note.dataset.loaded));
+    }
     $("newer").disabled = offset === 0;
     $("older").disabled = offset + PAGE >= page.total;
     $("paging").hidden = $("newer").disabled && $("older").disabled;

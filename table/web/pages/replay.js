@@ -33,6 +33,7 @@ async function open(find) {
   const own = ++latest;
   clearTimeout(addressTimer);
   player.pause();
+  if (!source) $("title").textContent = t("loading");
   try {
     const found = await find();
     const replay = await found.source.replay(found.place);

@@ -1,5 +1,6 @@
 """A searching bot's options, budget and warm-up."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -100,3 +101,12 @@ def test_a_bot_with_threads_can_be_sent_to_another_process():
     copy = pickle.loads(pickle.dumps(Counting(nodes=40, threads=2)))
     copy.act(request(60))
     assert copy.searched[-1] == 40
+
+
+@pytest.mark.slow
+def test_compiling_is_announced_once_and_a_cached_kernel_not_at_all(tmp_path):
+    code = "from seats.search.shapes import lowest; lowest(2); lowest(True)"
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    for notices in 1, 0:
+        done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+        assert (done.returncode, done.stderr.count("compiling kernels")) == (0, notices)

@@ -46,3 +46,15 @@ def test_a_failure_shows_the_exchange_and_the_traceback(check, tmp_path):
 def test_bad_usage_gets_one_line(check, words):
     status, out, err = check(*words)
     assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_one_mistake_is_shown_once_and_at_the_bots_own_line(check, tmp_path):
+    (tmp_path / "eager.py").write_text(
+        "class Bot:\n"
+        "    def act(self, request):\n"
+        "        return max(request.view.legal, key=lambda action: action.tile)\n"
+    )
+    _, out, _ = check("py:eager.py:Bot")
+    assert "pass names no tile: the one on offer is view.offer.tile (eager.py, line 3)" in out
+    assert out.count("Failed at") < out.count("  failed  ") == 3
+    assert "such as py:eager.py:MyBot" in check("eager.py")[2]
