@@ -10,11 +10,11 @@ from seats import make_bot
 from seats.bots import SEARCHING
 from tests.seats.search.positions import holding, turn
 
+pytestmark = pytest.mark.slow
+
 _PROGRAM = """
 from seats.search.searcher import Searcher
 from tests.seats.bots.test_uncompiled import sample_values
-
-pytestmark = pytest.mark.slow
 Searcher._warm_up = lambda self: None
 print(*sample_values())
 """

@@ -52,7 +52,7 @@ def test_one_mistake_is_shown_once_and_at_the_bots_own_line(check, tmp_path):
     (tmp_path / "eager.py").write_text(
         "class Bot:\n"
         "    def act(self, request):\n"
-        "        return max(request.view.legal, key=lambda action: action.tile)\n"
+        "        return min(request.view.legal[::-1], key=lambda action: action.tile)\n"
     )
     _, out, _ = check("py:eager.py:Bot")
     assert "pass names no tile: the one on offer is view.offer.tile (eager.py, line 3)" in out

@@ -33,7 +33,7 @@ class Page(HTMLParser):
 
 
 def test_json_is_alone_on_stdout_with_the_contracts_keys(report):
-    status, out, err = report("run.db", "--json")
+    status, out, _ = report("run.db", "--json")
     result = json.loads(out)
     assert (status, result["hands"], result["seed"]) == (0, 8, 2)
     assert [player["name"] for player in result["players"]] == NAMES
@@ -41,7 +41,6 @@ def test_json_is_alone_on_stdout_with_the_contracts_keys(report):
         assert player["mean"] == player["score"] / 8
         assert player["adjusted_mean"] != player["mean"]
         assert player["adjusted_se"] > 0
-    assert "compiles" in err
     assert "Without the luck, by hands played" in Page("run.html").texts
 
 

@@ -19,12 +19,12 @@ from table.arena.venues.cluster import play_on_cluster
 from table.arena.venues.cluster_task import play_until
 from table.arena.venues.seating import Folders
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
 
 SLOW_BOT = """
 import os, pathlib, time
-
-pytestmark = pytest.mark.slow
 
 class Slow:
     def act(self, request):
