@@ -12,7 +12,7 @@ from rules.game import Game
 from rules.melds import Meld
 from rules.options import Rules
 from rules.queries import legal_claims
-from rules.record import Record, RecordError
+from rules.record import Move, Record, RecordError
 from rules.scoring.calculator import score
 from rules.scoring.payments import Result
 from rules.scoring.scorer import Score
@@ -30,6 +30,7 @@ __all__ = [
     "Hand",
     "IllegalActionError",
     "Meld",
+    "Move",
     "Record",
     "RecordError",
     "Result",

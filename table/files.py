@@ -70,7 +70,7 @@ def _as_toml(typed: re.Match[str]) -> str:
 
 def holds_json(line: str) -> bool:
     """False for a blank line, a title or a comment. Even a piece of an object has a brace."""
-    return "{" in line or "}" in line
+    return ("{" in line or "}" in line) and not line.lstrip().startswith("#")
 
 
 def decoded(file: BinaryIO) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import FrozenInstanceError
 from itertools import chain, compress, repeat
 from struct import Struct
 
-from rules.notation.tiles import Tiles, format_tiles, parse_tiles
+from rules.notation.tiles import Tiles, format_tiles, parse_tile, parse_tiles
 from rules.shapes.tables import PLACE_VALUE
 from rules.tiles import COPIES, HAND_SIZE, KINDS, TILES, Tile
 
@@ -43,16 +43,19 @@ class Hand(_Fields):
     def __new__(cls, tiles: Tiles = ()) -> Hand:
         return tiles if isinstance(tiles, Hand) else hand_of(parse_tiles(tiles))
 
-    def plus(self, tile: Tile) -> Hand:
+    def plus(self, tile: Tile | str) -> Hand:
         """This hand with one more tile."""
+        if type(tile) is not Tile:
+            tile = parse_tile(tile)
         if tile >= KINDS or self.counts[tile] == COPIES or self.key[4] > HAND_SIZE:
             raise ValueError(f"{self} has no room for {tile}")
         return _unpacked(self._packed + _PACKED[tile])
 
-    def minus(self, *tiles: Tile) -> Hand:
+    def minus(self, *tiles: Tile | str) -> Hand:
         """This hand without some of its tiles."""
         hand = self
-        for tile in tiles:
+        for given in tiles:
+            tile = given if type(given) is Tile else parse_tile(given)
             if tile >= KINDS or not hand.counts[tile]:
                 raise ValueError(f"{self} has no {tile} to give")
             hand = _unpacked(hand._packed - _PACKED[tile])
@@ -61,6 +64,10 @@ class Hand(_Fields):
     def kinds(self) -> tuple[Tile, ...]:
         """One of each kind held."""
         return tuple(compress(TILES, self.counts))
+
+    def __contains__(self, tile: Tile | str) -> bool:
+        kind = parse_tile(tile)
+        return kind < KINDS and self.counts[kind] > 0
 
     def __iter__(self) -> Iterator[Tile]:
         return chain.from_iterable(map(repeat, TILES, self.counts))

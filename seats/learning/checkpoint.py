@@ -1,7 +1,8 @@
 """A training's state in a safetensors file, which holds no code and so is safe to load."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -51,17 +52,23 @@ def load_checkpoint(path: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
                 return {key: unpack(item) for key, item in pairs}
         return [unpack(item) for item in value] if isinstance(value, list) else value
 
-    try:
-        with safe_open(path, "pt") as file:
-            if (version := file.metadata()[_KEY]) == str(_VERSION):
-                header = json.loads(file.metadata()["header"])
-                before, state = dict(header["settings"]), dict(unpack(header["state"]))
-    except (SafetensorError, KeyError, TypeError, ValueError):
-        raise ValueError(f"{path} is damaged, or is not a checkpoint of tai16 train") from None
+    with _unless_damaged(path), safe_open(path, "pt") as file:
+        version = file.metadata()[_KEY]
     refuse_newer(path, version, _VERSION)
+    with _unless_damaged(path), safe_open(path, "pt") as file:
+        header = json.loads(file.metadata()["header"])
+        before, state = dict(header["settings"]), dict(unpack(header["state"]))
     for name, value in json.loads(json.dumps(settings)).items():
         if before.get(name) != value:
             raise ValueError(
                 f"{path} was begun with {name} {before.get(name)}, and cannot resume with {value}"
             )
     return state
+
+
+@contextmanager
+def _unless_damaged(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (SafetensorError, KeyError, TypeError, ValueError):
+        raise ValueError(f"{path} is damaged, or is not a checkpoint of tai16 train") from None

@@ -94,10 +94,11 @@ def score_cases(path: Path, rules: Rules, as_json: bool) -> int:
         fail(
             f"{path} is a JSON list: write one hand's object on each line, with no list round them"
         )
-    if not holds_json(text):
+    lines, status = text.split("\n"), 0
+    first = next((number for number, line in enumerate(lines, 1) if holds_json(line)), None)
+    if first is None:
         fail(f"{path} holds no hands: write one JSON object on each line")
-    status, first = 0, text.count("\n", 0, text.find("{")) + 1
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         # People type this file, so any other line after its title may be a hand gone wrong.
         if not line.strip() or line.lstrip().startswith(("#", "```")) or number < first:
             continue

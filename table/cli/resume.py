@@ -39,9 +39,10 @@ def resume(
     flags.settings_from_flags(MatchSettings, jobs=jobs)
     if dry_run:
         with RunFile.open(path) as run:
-            lines = ["The run is finished."] if is_finished(run) else list(outlook(run))
+            finished = is_finished(run)
+            lines = ["The run is finished."] if finished else list(outlook(run))
         if as_json:
-            print_json({"outlook": lines})
+            print_json({"finished": finished, "outlook": lines})
         else:
             print(*map(printable, lines), sep="\n")
         return

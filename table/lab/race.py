@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 class Race(Settings):
     """A scenario. Its fields are the keys of a scenario file, which docs/races.md describes."""
 
+    version: Annotated[int, Field(ge=1, le=TOML_VERSION)] = TOML_VERSION
     title: Annotated[str, Field(max_length=1000)] = ""
     rules: RuleSet = Rules()
     window: WindowPolicy = "all"
@@ -146,7 +147,7 @@ _NO_PLAN = SeatPlan()
 def _holding(plan: SeatPlan) -> Holding:
     return Holding(
         parse_tiles(plan.holds), tuple(map(parse_meld, plan.melds)), parse_tiles(plan.flowers),
-        parse_tiles(plan.discards), plan.missed_win, parse_tiles(plan.missed_pong), plan.dead_hand,
+        parse_tiles(plan.discards), plan.missed_win, parse_tiles(plan.missed_pongs), plan.dead_hand,
     )  # fmt: skip
 
 

@@ -79,7 +79,7 @@ def _holding(game: Game, seat: Seat) -> dict[str, Any]:
         "flowers": format_tiles(view.flowers[seat]),
         "discards": " ".join(map(str, view.discards[seat])),
         "missed_win": view.missed_win,
-        "missed_pong": format_tiles(view.missed_pongs),
+        "missed_pongs": format_tiles(view.missed_pongs),
         "dead_hand": view.dead_hands[seat],
     }
 

@@ -86,7 +86,7 @@ class SeatPlan(Script):
     flowers: TileText = ""
     discards: TileText = ""
     missed_win: bool = False
-    missed_pong: TileText = ""
+    missed_pongs: TileText = ""
     dead_hand: bool = False
     claim_time: Limit | None = None
     bank: Seconds | None = None

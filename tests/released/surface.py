@@ -2,6 +2,7 @@
 
 import io
 import json
+import shlex
 import sqlite3
 import sys
 from contextlib import chdir, closing, redirect_stdout, suppress
@@ -10,38 +11,51 @@ from inspect import Parameter, getattr_static, isclass, isroutine, signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import FunctionType
+from typing import get_args
 from unittest.mock import patch
 
 from fastapi import FastAPI
 
-from rules.record import Move, Step
-from rules.scoring.circumstances import WinningHand
+from rules.actions import ActionKind
+from rules.description import Description
+from rules.events import EventKind
+from rules.options import PRESETS
+from rules.record import Step
+from rules.scoring.circumstances import Flag, WinningHand
 from rules.scoring.payments import Payments, Win
 from rules.view import Offer
 from rules.wall import Setup
+from seats.bot import OPTIONAL_METHODS
+from seats.bots import BUILT_IN, bot_class
 from seats.links.json_schema import json_schema
+from seats.spec import KINDS
 from table import run_match
+from table.arena.records.exports import WRITERS
 from table.arena.sprt import SprtResult, SprtSettings
 from table.arena.standings import Standing
 from table.arena.tournaments.file import Event as TournamentKeys
+from table.arena.tournaments.pairings import Schedule
 from table.cli import main
 from table.cli.app import COMMANDS, load
+from table.cli.cases import Case
 from table.lab.scenario import Expect, Say, SeatPlan, Then
-from table.timeline import Exchange, Fault, Remark, Stray, Timeline
+from table.settings import FaultPolicy, WindowPolicy
+from table.timeline import Exchange, Fault, FaultKind, Remark, Stray, Timeline, VerdictName
 from table.web import routes, sockets
 from table.web.limits import Limits
 from table.web.settings import ServerSettings
 
+V1 = shlex.quote(str(Path(__file__).absolute().with_name("v1")))
 PACKAGES = ("rules", "seats", "seats.environments", "table")
 REACHED = (
-    Offer, Setup, Move, Step, Win, WinningHand, Payments, Standing, SprtResult, Timeline,
+    Offer, Setup, Step, Win, WinningHand, Payments, Standing, SprtResult, Timeline,
     Exchange, Stray, Fault, Remark,
 )  # fmt: skip
 """Not offered by name, but held by what is."""
 FILE_KEYS = {
     "scenario seat": SeatPlan, "scenario answer": Say, "scenario then": Then,
     "scenario expect": Expect, "tournament": TournamentKeys, "sprt": SprtSettings,
-    "server": ServerSettings, "server limits": Limits,
+    "server": ServerSettings, "server limits": Limits, "scoring case": Case,
 }  # fmt: skip
 INTERNAL = {
     "Action": "number",
@@ -60,7 +74,7 @@ INTERNAL = {
     "Setup": "seat_wind",
     "SprtResult": "as_json as_text",
 }
-BUILT_BY_USERS = {"Action", "Hand", "Request", "Tile", "TableEnv", "OneSeatEnv"}
+BUILT_BY_USERS = {"Action", "Hand", "Move", "Record", "Request", "Tile", "TableEnv", "OneSeatEnv"}
 JSON_OF = (
     "match greedy greedy greedy random --hands 4 --seed 1 --out run.db",
     "report run.db --no-adjust",
@@ -71,13 +85,20 @@ JSON_OF = (
     "analyse 123456789m 234p 56s EE",
     "analyse 123456789m 234p 56s EE N --bot greedy",
     "race late-robber",
-    "sweep --ply 1 --hands 4 --seed 1 --jobs 1",
     "check-bot greedy",
+    "match greedy greedy greedy random --hands 4 --seed 1 --sprt --out tested.db",
+    f"tournament {V1}/tournament.toml --seed 1 --no-adjust --out cup.db",
+    f"replay {V1}/transcript.jsonl",
+    "analyse run.db",
+    "race --explore chi-from-the-wrong-seat",
+    "race --chaos 2 --seed 1",
+    "sweep --ply 9 --hands 4 --seed 1 --jobs 1 --max-timeout-rate 1",
+    "soak --hands 4 --seed 1",
 )
 
 
 def surface():
-    return sorted({*python_names(), *flags(), *api(), *formats(), *printed()})
+    return sorted({*python_names(), *choices(), *flags(), *api(), *formats(), *printed()})
 
 
 def python_names():
@@ -120,6 +141,27 @@ def _parameters(path, call):
         yield f"{path}({at}{bare}{'' if p.default is p.empty else f'={default}'})"
 
 
+def choices():
+    named = {
+        "window": WindowPolicy, "fault policy": FaultPolicy, "verdict": VerdictName,
+        "fault": FaultKind, "action": ActionKind, "event": EventKind, "flag": Flag,
+        "schedule": Schedule,
+    }  # fmt: skip
+    for name, kind in named.items():
+        yield from (f"choice {name}: {word}" for word in _words(kind))
+    yield from (f"choice export: {name}" for name in WRITERS)
+    yield from (f"choice rules: {name}" for name in PRESETS)
+    yield from (f"python seats.Bot.{name}" for name in OPTIONAL_METHODS)
+    yield from (f"python rules.DESCRIPTION.{name}" for name in Description._fields)
+    yield from (f"bot {kind}" for kind in KINDS)
+    for kind in BUILT_IN:
+        yield from (f"bot {kind}:{name}" for name in signature(bot_class(kind)).parameters)
+
+
+def _words(kind):
+    return [kind] if isinstance(kind, str) else [w for arg in get_args(kind) for w in _words(arg)]
+
+
 def flags():
     commands = {name: load(name) for name in COMMANDS}
     commands |= {f"train {name}": each for name, each in commands["train"].commands.items()}
@@ -152,7 +194,7 @@ def _properties(kind, schemas):
 
 def formats():
     for name, model in FILE_KEYS.items():
-        yield from (f"toml {name}: {key}" for key in model.model_fields)
+        yield from (f"key of {name}: {key}" for key in model.model_fields)
     with TemporaryDirectory() as folder:
         path = run_match(hands=4, seed=1, out=Path(folder, "run.db")).path
         with closing(sqlite3.connect(path)) as database:
@@ -172,7 +214,7 @@ def printed():
 
 
 def _output(line):
-    argv = patch.object(sys, "argv", ["tai16", *line.split()])
+    argv = patch.object(sys, "argv", ["tai16", *shlex.split(line)])
     with argv, redirect_stdout(io.StringIO()) as out, suppress(SystemExit):
         main()
     return out.getvalue()

@@ -10,6 +10,7 @@ import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
+from seats.learning.weights import load
 from table import MatchSettings, read_hands, resume_run, run_match
 from table.web.settings import read_settings
 
@@ -54,7 +55,7 @@ def test_an_export_holds_all_of_its_hand():
 
 def test_a_title_above_an_export_is_passed_over_but_a_cut_line_is_not(tai16):
     line = Path("export.jsonl").read_text("utf-8")
-    Path("titled.jsonl").write_text(f"# Friday\n{line}", "utf-8")
+    Path("titled.jsonl").write_text(f"Friday\n# {{draft}}\n{line}", "utf-8")
     assert list(read_hands("titled.jsonl")) == list(read_hands("export.jsonl"))
     Path("cut.jsonl").write_text(line[-9:] + line, "utf-8")
     assert tai16("replay", "cut.jsonl")[0] == 1
@@ -105,13 +106,25 @@ def test_weights_still_play_well():
     assert run_match(bots, hands=24, seed=1, fair=False).players[0].wins >= 6
 
 
+@pytest.mark.torch
+def test_a_checkpoint_is_resumed(tai16):
+    pytest.importorskip("torch")
+    command = "train imitate run.db --seat E --epochs 2 --held-out 0.5 --out stopped.safetensors"
+    make_newer(shutil.copy("stopped.checkpoint", Path("b.checkpoint")))
+    assert tai16(*command.split(), "--resume")[0] == 0
+    assert load(Path("stopped.safetensors")).network == "suits"
+
+    status, _, err = tai16(*command.replace("stopped", "b").split(), "--resume")
+    assert (status, "has format 2" in err) == (2, True)
+
+
 def make_newer(path):
     if path.suffix == ".db":
         sql("PRAGMA user_version = 2")
-    elif path.suffix == ".safetensors":
+    elif path.suffix in (".safetensors", ".checkpoint"):
         with safe_open(path, "numpy") as file:
             notes = file.metadata()
-        save_file(load_file(path), path, notes | {"tai16_format": "2"})
+        save_file(load_file(path), path, notes | {"tai16_format": "2", "tai16_checkpoint": "2"})
     else:
         text = path.read_text("utf-8")
         for stated in "version = ", '"version": ', '"version":':

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from rules import Action, Game, IllegalActionError, Seat, Tile
+from rules import Action, Game, Hand, IllegalActionError, Seat, Tile
 from rules.actions import ACTIONS
 from tests.rules.stacking import drift, play, stack
 
@@ -118,3 +118,9 @@ def test_a_bad_deal_is_refused(arguments, message):
 def test_a_pong_names_no_tile():
     with pytest.raises(AttributeError, match="pong names no tile"):
         _ = Action("pong").tile
+
+
+def test_a_hand_takes_a_tile_by_its_name():
+    hand = Hand("123m EE").plus("5p").minus("1m", "東")
+    assert hand == Hand("23m 5p E")
+    assert ["5p" in hand, "1m" in hand, "f1" in hand] == [True, False, False]

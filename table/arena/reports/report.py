@@ -88,7 +88,8 @@ class Report(NamedTuple):
         """The keys of a match's result and more. docs/statistics.md lists them."""
         names = self.names
         whole: dict[str, Any] = _plain({
-            "format": FORMAT_VERSION, "hands": self.hands, "draws": self.draws, "seed": self.seed,
+            "format": "tai16-report", "version": FORMAT_VERSION,
+            "hands": self.hands, "draws": self.draws, "seed": self.seed,
             "finished": all(run.finished for run in self.runs),
             "players": [self._player_json(place) for place in range(len(names))],
             "pairs": [
