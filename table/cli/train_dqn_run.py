@@ -110,7 +110,9 @@ class DqnRun:
         self._save()
 
     def _notes(self) -> dict[str, str]:
-        return {name.removeprefix("--"): str(value) for name, value in self._recipe.items()}
+        """The recipe, less the network, which a model names itself."""
+        flags = self._recipe.items()
+        return {name.removeprefix("--"): str(value) for name, value in flags if name != "--network"}
 
     def _save(self) -> None:
         learning, files = self._learning, self._files

@@ -89,10 +89,15 @@ def test_a_seed_repeats_even_across_ctrl_c(train, monkeypatch):
     assert status == 130
     assert "stopped after 4 hands" in err
     assert differing("whole", "halves")
+    stopped = Path("halves.safetensors").read_bytes()
 
     status, err = train("halves", f"{flags} 2 --resume")
     assert status == 2
     assert "--seed 1, and cannot resume with 2" in err
+    Path("halves.safetensors").write_bytes(Path("other.safetensors").read_bytes())
+    status, err = train("halves", f"{flags} 1 --resume")
+    assert (status, "is another model" in err) == (2, True)
+    Path("halves.safetensors").write_bytes(stopped)
     assert train("halves", f"{flags} 1 --resume")[0] == 0
     assert not differing("whole", "halves")
     assert differing("whole", "other")
