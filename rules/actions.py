@@ -22,6 +22,8 @@ class Action(str):
     seat, and never among the legal actions.
     """
 
+    __slots__ = ("kind", "number", "tiles")
+
     kind: ActionKind
     tiles: tuple[Tile, ...]
     number: int

@@ -47,9 +47,11 @@ def end_by_claims(state: State, offer: Offer, winners: Sequence[Seat]) -> None:
 
 def end_by_flowers(state: State) -> bool:
     """End the hand if the flowers on the table make a win."""
-    held = [len(flowers) for flowers in state.flowers]
+    held = [*map(len, state.flowers)]
+    if sum(held) < len(FLOWERS):
+        return False
     seat = SEATS[held.index(max(held))]
-    if sum(held) < len(FLOWERS) or held[seat] < len(FLOWERS) - 1 or state.dead_hands[seat]:
+    if held[seat] < len(FLOWERS) - 1 or state.dead_hands[seat]:
         return False
     flag: Flag
     if held[seat] < len(FLOWERS):

@@ -75,7 +75,7 @@ class Game:
     @property
     def to_act(self) -> tuple[Seat, ...]:
         """The seat whose turn it is, or all who may claim the `offer`, nearest first."""
-        return tuple(self._state.legal)
+        return (*self._state.legal,)
 
     @property
     def offer(self) -> Offer | None:

@@ -24,15 +24,15 @@ from rules.endings import end_by_claims, end_by_flowers, end_by_self_draw, end_d
 from rules.events import Event
 from rules.melds import Meld, MeldKind
 from rules.options import Rules
-from rules.shapes.hand import Hand, hand_of
+from rules.shapes.hand import PACKED, Hand, hand_of, unpacked
 from rules.shapes.shanten import shanten, waits
 from rules.state import Origin, Player, State, replaced
-from rules.tiles import COPIES, KINDS, TILES, Tile
+from rules.tiles import ALL_TILES, COPIES, KINDS, TILES, Tile
 from rules.view import Offer
 from rules.wall import DEAD_WALL, DEALT, DEALT_PLACES, Setup
 
 # Built once, because nearly every step needs one of each.
-_DRAWS = [[Event("draw", seat, (tile,)) for tile in TILES] for seat in SEATS]
+_DRAWS = [[Event("draw", seat, (tile,)) for tile in ALL_TILES] for seat in SEATS]
 _DISCARDS = [[Event("discard", seat, (tile,)) for tile in TILES] for seat in SEATS]
 _OFFERS = [[Offer(seat, tile) for tile in TILES] for seat in SEATS]
 _NO_TILES = hand_of(())
@@ -136,7 +136,7 @@ def _draw(state: State, seat: Seat) -> None:
     tile = state.setup.wall[state.front]
     state.front += 1
     state.live -= 1
-    state.events.append(_DRAWS[seat][tile] if tile < KINDS else Event("draw", seat, (tile,)))
+    state.events.append(_DRAWS[seat][tile])
     _receive(state, seat, tile, "wall")
 
 
@@ -152,7 +152,7 @@ def _receive(state: State, seat: Seat, tile: Tile, origin: Origin) -> None:
         if origin == "wall":
             origin = "replacement"
     player = state.edit(seat)
-    player.hand = player.hand.plus(tile)
+    player.hand = unpacked(player.hand.packed + PACKED[tile])
     state.turn, state.drawn, state.origin = seat, tile, origin
     open_turn(state, player)
 
@@ -160,7 +160,7 @@ def _receive(state: State, seat: Seat, tile: Tile, origin: Origin) -> None:
 def open_turn(state: State, player: Player) -> None:
     """List the choices of the seat that has just drawn."""
     counts = player.hand.counts
-    legal = tuple(compress(DISCARD, counts))
+    legal = (*compress(DISCARD, counts),)
     if not state.dead_hands[state.turn]:
         if state.live and (COPIES in counts or player.melds):
             legal = _kongs(player) + legal
@@ -190,17 +190,17 @@ def _miss_win(state: State, player: Player) -> None:
     player.frozen = ()
 
 
-def _leave_turn(state: State, seat: Seat) -> Player:
-    """The seat does something other than win, which may let a win go."""
-    player = state.edit(seat)
+def _let_win_go(state: State, player: Player) -> None:
+    """The seat does something other than win, though it may have been able to."""
     if state.drawn in player.waits and _may_self_draw(state, player):
         _miss_win(state, player)
-    return player
 
 
 def _discard(state: State, seat: Seat, tile: Tile) -> None:
-    player = _leave_turn(state, seat)
-    player.hand = player.hand.minus(tile)
+    player = state.edit(seat)
+    if player.waits:
+        _let_win_go(state, player)
+    player.hand = unpacked(player.hand.packed - PACKED[tile])
     if tile is not state.drawn:
         player.waits = () if shanten(player.hand) else waits(player.hand, player.melds)
         player.frozen = ()
@@ -214,7 +214,8 @@ def _discard(state: State, seat: Seat, tile: Tile) -> None:
     discards[seat] += (tile,)
     state.discards = tuple(discards)
     state.events.append(_DISCARDS[seat][tile])
-    _open_window(state, _OFFERS[seat][tile])
+    if not _open_window(state, _OFFERS[seat][tile]):
+        _draw(state, FOLLOWERS[seat][0])
 
 
 def _note_early_ready(state: State, seat: Seat, player: Player) -> None:
@@ -223,7 +224,8 @@ def _note_early_ready(state: State, seat: Seat, player: Player) -> None:
 
 
 def _declare_kong(state: State, seat: Seat, tile: Tile) -> None:
-    player = _leave_turn(state, seat)
+    player = state.edit(seat)
+    _let_win_go(state, player)
     if player.hand.counts[tile] == COPIES:
         tiles = (tile,) * COPIES
         state.events.append(Event("concealed_kong", seat, tiles))
@@ -233,9 +235,7 @@ def _declare_kong(state: State, seat: Seat, tile: Tile) -> None:
     player.hand = player.hand.minus(tile)
     state.events.append(Event("added_kong", seat, (tile,)))
     offer = Offer(seat, tile, robbing=True)
-    if state.rules.robbing_kong:
-        _open_window(state, offer)
-    else:
+    if not (state.rules.robbing_kong and _open_window(state, offer)):
         _go_on_unclaimed(state, offer)
 
 
@@ -245,11 +245,12 @@ def _draw_for_kong(state: State, seat: Seat, origin: Origin) -> None:
     _receive(state, seat, _take_replacement(state, seat), origin)
 
 
-def _open_window(state: State, offer: Offer) -> None:
+def _open_window(state: State, offer: Offer) -> bool:
+    """Unless nobody can claim."""
     if legal := claims_on(offer, state.players, state.dead_hands, state.live, state.rules):
         state.legal, state.offer, state.drawn = legal, offer, None
-    else:
-        _go_on_unclaimed(state, offer)
+        return True
+    return False
 
 
 def _go_on_unclaimed(state: State, offer: Offer) -> None:
@@ -278,7 +279,7 @@ def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
         kind, own = "chi", claim.tiles
     else:
         kind, own = ("pong", (tile,) * 2) if claim is PONG else ("open_kong", (tile,) * 3)
-    hand = state.players[seat].hand.minus(*own)
+    hand = unpacked(state.players[seat].hand.packed - sum([PACKED[tile] for tile in own]))
     state.turn, state.offer = seat, None
     state.discards = replaced(state.discards, source, state.discards[source][:-1])
     state.events.append(Event(kind, seat, (tile, *own)))
@@ -289,7 +290,7 @@ def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
         free = bytearray(hand.counts)
         for barred in barred_after(claim, tile, state.rules):
             free[barred] = 0
-        state.legal = {seat: tuple(compress(DISCARD, free))}
+        state.legal = {seat: (*compress(DISCARD, free),)}
 
 
 def _lay_meld(state: State, seat: Seat, hand: Hand, meld: Meld) -> None:

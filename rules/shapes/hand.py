@@ -22,13 +22,15 @@ def _alone(tile: Tile) -> int:
     return int.from_bytes(_KEY.pack(*suits, 1), "little") | 1 << 8 * tile
 
 
-_PACKED = tuple(map(_alone, TILES))
+PACKED = tuple(map(_alone, TILES))
+"""What each tile adds to that integer."""
 
 
 class _Fields:
-    __slots__ = ("_packed", "counts", "key")
+    __slots__ = ("counts", "key", "packed")
 
-    _packed: int
+    packed: int
+    """Internal."""
     counts: bytes
     """How many of each kind, indexed by `Tile`."""
     key: tuple[int, ...]
@@ -49,7 +51,7 @@ class Hand(_Fields):
             tile = parse_tile(tile)
         if tile >= KINDS or self.counts[tile] == COPIES or self.key[4] > HAND_SIZE:
             raise ValueError(f"{self} has no room for {tile}")
-        return _unpacked(self._packed + _PACKED[tile])
+        return unpacked(self.packed + PACKED[tile])
 
     def minus(self, *tiles: Tile | str) -> Hand:
         """This hand without some of its tiles."""
@@ -58,7 +60,7 @@ class Hand(_Fields):
             tile = given if type(given) is Tile else parse_tile(given)
             if tile >= KINDS or not hand.counts[tile]:
                 raise ValueError(f"{self} has no {tile} to give")
-            hand = _unpacked(hand._packed - _PACKED[tile])
+            hand = unpacked(hand.packed - PACKED[tile])
         return hand
 
     def kinds(self) -> tuple[Tile, ...]:
@@ -94,10 +96,11 @@ class Hand(_Fields):
         return f"Hand({str(self)!r})"
 
 
-def _unpacked(packed: int) -> Hand:
+def unpacked(packed: int) -> Hand:
+    """With no checks, for those who know that the tiles are there."""
     # Filled in as its base class, which is quicker than any way round `Hand.__setattr__`.
     hand, data = _Fields(), packed.to_bytes(_BYTES, "little")
-    hand._packed, hand.counts, hand.key = packed, data[:KINDS], _read_key(data)
+    hand.packed, hand.counts, hand.key = packed, data[:KINDS], _read_key(data)
     hand.__class__ = Hand
     return hand  # type: ignore[return-value]
 
@@ -107,7 +110,7 @@ def hand_of(tiles: tuple[Tile, ...] | list[Tile]) -> Hand:
     if len(tiles) > HAND_SIZE + 1:
         raise ValueError(f"{len(tiles)} tiles are too many: a hand has at most {HAND_SIZE + 1}")
     try:
-        hand = _unpacked(sum([_PACKED[tile] for tile in tiles]))
+        hand = unpacked(sum([PACKED[tile] for tile in tiles]))
     except IndexError:
         raise ValueError(f"{max(tiles)} is a flower, which never stays in a hand") from None
     if too_many := hand.counts.translate(None, _POSSIBLE_COUNTS):

@@ -62,7 +62,7 @@ INTERNAL = {
     "Entrant": "address changed full_spec has_process has_process_on is_outside rooted_at searches"
     " spec thinks_long threads time_control weights",
     "FullGame": "after_outcome deals_passed first_dealer",
-    "Hand": "key",
+    "Hand": "key packed",
     "HandEnd": "winning_tiles",
     "HandStart": "of",
     "MatchSettings": "fixtures for_players rooted_at with_seed",
