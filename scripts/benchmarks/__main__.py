@@ -4,10 +4,10 @@ import argparse
 import os
 import platform
 import sys
-from importlib import import_module
 from importlib.metadata import version
+from multiprocessing import get_context
 
-from scripts.benchmarks.report import HEADER
+from scripts.benchmarks.report import HEADER, print_rows
 
 COMPARISONS = (
     "headless",
@@ -54,8 +54,12 @@ def main() -> None:
     print(HEADER, flush=True)
     for name in arguments.names or COMPARISONS:
         _pin(one_core=name not in _ON_ALL_CORES)
-        for row in import_module(f"scripts.benchmarks.{name}").compare(arguments.quick):
-            print(row.markdown(), flush=True)
+        # Each has a new process, or the memory that one takes would count against the next.
+        child = get_context("spawn").Process(target=print_rows, args=(name, arguments.quick))
+        child.start()
+        child.join()
+        if child.exitcode:
+            sys.exit(1)
 
 
 def _pin(one_core: bool) -> None:

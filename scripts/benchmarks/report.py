@@ -1,6 +1,7 @@
 """A comparison's figures, as a row of a Markdown table."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,11 @@ class Row(NamedTuple):
             met = "yes" if self.target.met_by(ratio) else "**no**"
         cells = self.title, self.unit, ours, theirs, f"{ratio:.2f}", spread, target, met
         return f"| {' | '.join(cells)} |"
+
+
+def print_rows(comparison: str, quick: bool) -> None:
+    for row in import_module(f"scripts.benchmarks.{comparison}").compare(quick):
+        print(row.markdown(), flush=True)
 
 
 def _figure(value: float) -> str:
