@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
 
 from rules.scoring.names import pattern_name
@@ -42,6 +42,9 @@ class Rules:
         for option, choices in _CHOICES.items():
             if getattr(self, option) not in choices:
                 raise ValueError(f"{option} must be {' or '.join(choices)}")
+        for field in fields(self):
+            if type(field.default) is bool and type(getattr(self, field.name)) is not bool:
+                raise ValueError(f"{field.name} must be True or False")
         _check_range("base", self.base, _MOST_POINTS)
         _check_range("per_tai", self.per_tai, _MOST_POINTS)
         _check_range("cap", self.cap, _MOST_TAI)

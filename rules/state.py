@@ -21,9 +21,6 @@ T = TypeVar("T")
 
 Origin = Literal["deal", "wall", "replacement", "open_kong"]
 
-# Every step makes three copies, and filling in a blank one is quicker than its constructor.
-_blank = object.__new__
-
 
 @dataclass(slots=True)
 class Player:
@@ -75,7 +72,8 @@ class State:
 
     def copy(self) -> State:
         """A draft of the next state. It shares its players with this one until `edit`."""
-        new = _blank(State)
+        # Every step makes three copies, and filling in a blank is quicker than the constructor.
+        new = State.__new__(State)
         new.rules, new.setup, new.players = self.rules, self.setup, self.players.copy()
         new.melds_seen_by, new.discards = self.melds_seen_by, self.discards
         new.flowers, new.dead_hands = self.flowers, self.dead_hands
@@ -87,7 +85,7 @@ class State:
     def edit(self, seat: Seat) -> Player:
         """The seat's secrets, safe to change."""
         old = self.players[seat]
-        new = self.players[seat] = _blank(Player)
+        new = self.players[seat] = Player.__new__(Player)
         new.hand, new.wind, new.melds = old.hand, old.wind, old.melds
         new.waits, new.missed_win, new.missed_pongs = old.waits, old.missed_win, old.missed_pongs
         new.has_discarded, new.frozen = old.has_discarded, old.frozen

@@ -15,8 +15,10 @@ make_venv() {
     exit 2
 }
 
+# An editable install is not compiled, so it need not fetch the compiler's packages.
 pip_install() {
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null
+    HATCH_BUILD_NO_HOOKS=true \
+        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2 </dev/null
 }
 
 # `base` is the package itself, and `extra-NAME` one of its extras. Any other name is a dependency

@@ -3,11 +3,13 @@
 import argparse
 import os
 import platform
+import subprocess
 import sys
 from importlib.metadata import version
 from multiprocessing import get_context
+from tempfile import TemporaryDirectory
 
-from scripts.benchmarks.report import HEADER, print_rows
+from scripts.benchmarks.report import COMPILED_TOO, HEADER, print_rows
 
 COMPARISONS = (
     "headless",
@@ -52,14 +54,25 @@ def main() -> None:
     system = f"{platform.system()} {platform.machine()}"
     print(f"Python {platform.python_version()} on {system}, {pinning}; {libraries}.\n")
     print(HEADER, flush=True)
-    for name in arguments.names or COMPARISONS:
-        _pin(one_core=name not in _ON_ALL_CORES)
-        # Each has a new process, or the memory that one takes would count against the next.
-        child = get_context("spawn").Process(target=print_rows, args=(name, arguments.quick))
-        child.start()
-        child.join()
-        if child.exitcode:
-            sys.exit(1)
+    names = arguments.names or COMPARISONS
+    with TemporaryDirectory() as wheel:
+        if set(names) & set(COMPILED_TOO):
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+            subprocess.run([*pip, "--no-deps", "--target", wheel, "."], check=True)
+        for name in names:
+            _pin(one_core=name not in _ON_ALL_CORES)
+            if name in COMPILED_TOO:
+                _compare(name, arguments.quick, wheel)
+            _compare(name, arguments.quick)
+
+
+def _compare(name: str, quick: bool, installed: str | None = None) -> None:
+    """In a new process, or the memory that one comparison takes would count against the next."""
+    child = get_context("spawn").Process(target=print_rows, args=(name, quick, installed))
+    child.start()
+    child.join()
+    if child.exitcode:
+        sys.exit(1)
 
 
 def _pin(one_core: bool) -> None:

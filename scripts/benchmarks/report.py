@@ -1,5 +1,6 @@
 """A comparison's figures, as a row of a Markdown table."""
 
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from statistics import median
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 HEADER = """\
 | Comparison | Unit | tai16 | Against | Ratio | Spread | Target | Met |
 |---|---|--:|--:|--:|--:|---|---|"""
+COMPILED_TOO = ("headless", "environment")
 
 
 class Target(NamedTuple):
@@ -38,8 +40,14 @@ class Row(NamedTuple):
         return f"| {' | '.join(cells)} |"
 
 
-def print_rows(comparison: str, quick: bool) -> None:
+def print_rows(comparison: str, quick: bool, installed: str | None = None) -> None:
+    """Of the checkout, or of the copy that is `installed` in that folder."""
+    if installed:
+        sys.path.insert(0, installed)
     for row in import_module(f"scripts.benchmarks.{comparison}").compare(quick):
+        if comparison in COMPILED_TOO:
+            is_plain = str(sys.modules["rules.reducer"].__file__).endswith(".py")
+            row = row._replace(title=f"{row.title}, {'plain' if is_plain else 'compiled'}")
         print(row.markdown(), flush=True)
 
 

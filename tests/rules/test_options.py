@@ -78,6 +78,7 @@ def test_the_same_values_make_equal_rules():
     ("options", "why"),
     [
         ({"deal": "threes"}, "deal must be fours or blocks"),
+        ({"flowers": "no"}, "flowers must be True or False"),
         ({"seat_wind": "dealer"}, "seat_wind must be dice or chair"),
         ({"winners": "first"}, "winners must be nearest or all"),
         ({"base": -1}, "base must be a whole number from 0 to 1,000,000, not -1"),
