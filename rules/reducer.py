@@ -214,8 +214,7 @@ def _discard(state: State, seat: Seat, tile: Tile) -> None:
     discards[seat] += (tile,)
     state.discards = tuple(discards)
     state.events.append(_DISCARDS[seat][tile])
-    if not _open_window(state, _OFFERS[seat][tile]):
-        _draw(state, FOLLOWERS[seat][0])
+    _open_window(state, _OFFERS[seat][tile])
 
 
 def _note_early_ready(state: State, seat: Seat, player: Player) -> None:
@@ -235,7 +234,9 @@ def _declare_kong(state: State, seat: Seat, tile: Tile) -> None:
     player.hand = player.hand.minus(tile)
     state.events.append(Event("added_kong", seat, (tile,)))
     offer = Offer(seat, tile, robbing=True)
-    if not (state.rules.robbing_kong and _open_window(state, offer)):
+    if state.rules.robbing_kong:
+        _open_window(state, offer)
+    else:
         _go_on_unclaimed(state, offer)
 
 
@@ -245,12 +246,11 @@ def _draw_for_kong(state: State, seat: Seat, origin: Origin) -> None:
     _receive(state, seat, _take_replacement(state, seat), origin)
 
 
-def _open_window(state: State, offer: Offer) -> bool:
-    """Unless nobody can claim."""
+def _open_window(state: State, offer: Offer) -> None:
     if legal := claims_on(offer, state.players, state.dead_hands, state.live, state.rules):
         state.legal, state.offer, state.drawn = legal, offer, None
-        return True
-    return False
+    else:
+        _go_on_unclaimed(state, offer)
 
 
 def _go_on_unclaimed(state: State, offer: Offer) -> None:
@@ -279,7 +279,7 @@ def _claim_meld(state: State, offer: Offer, seat: Seat, claim: Action) -> None:
         kind, own = "chi", claim.tiles
     else:
         kind, own = ("pong", (tile,) * 2) if claim is PONG else ("open_kong", (tile,) * 3)
-    hand = unpacked(state.players[seat].hand.packed - sum([PACKED[tile] for tile in own]))
+    hand = state.players[seat].hand.minus(*own)
     state.turn, state.offer = seat, None
     state.discards = replaced(state.discards, source, state.discards[source][:-1])
     state.events.append(Event(kind, seat, (tile, *own)))
