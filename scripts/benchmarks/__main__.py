@@ -6,10 +6,10 @@ import platform
 import subprocess
 import sys
 from importlib.metadata import version
-from multiprocessing import get_context
 from tempfile import TemporaryDirectory
 
-from scripts.benchmarks.report import COMPILED_TOO, HEADER, print_rows
+from scripts.benchmarks.apart import COMPILED_TOO, compare_apart
+from scripts.benchmarks.report import HEADER
 
 COMPARISONS = (
     "headless",
@@ -62,17 +62,8 @@ def main() -> None:
         for name in names:
             _pin(one_core=name not in _ON_ALL_CORES)
             if name in COMPILED_TOO:
-                _compare(name, arguments.quick, wheel)
-            _compare(name, arguments.quick)
-
-
-def _compare(name: str, quick: bool, installed: str | None = None) -> None:
-    """In a new process, or the memory that one comparison takes would count against the next."""
-    child = get_context("spawn").Process(target=print_rows, args=(name, quick, installed))
-    child.start()
-    child.join()
-    if child.exitcode:
-        sys.exit(1)
+                compare_apart(name, arguments.quick, wheel)
+            compare_apart(name, arguments.quick)
 
 
 def _pin(one_core: bool) -> None:

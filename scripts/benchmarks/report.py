@@ -1,15 +1,12 @@
 """A comparison's figures, as a row of a Markdown table."""
 
-import sys
 from collections.abc import Sequence
-from importlib import import_module
 from statistics import median
 from typing import Literal, NamedTuple
 
 HEADER = """\
 | Comparison | Unit | tai16 | Against | Ratio | Spread | Target | Met |
 |---|---|--:|--:|--:|--:|---|---|"""
-COMPILED_TOO = ("headless", "environment")
 
 
 class Target(NamedTuple):
@@ -38,17 +35,6 @@ class Row(NamedTuple):
             met = "yes" if self.target.met_by(ratio) else "**no**"
         cells = self.title, self.unit, ours, theirs, f"{ratio:.2f}", spread, target, met
         return f"| {' | '.join(cells)} |"
-
-
-def print_rows(comparison: str, quick: bool, installed: str | None = None) -> None:
-    """Of the checkout, or of the copy that is `installed` in that folder."""
-    if installed:
-        sys.path.insert(0, installed)
-    for row in import_module(f"scripts.benchmarks.{comparison}").compare(quick):
-        if comparison in COMPILED_TOO:
-            is_plain = str(sys.modules["rules.reducer"].__file__).endswith(".py")
-            row = row._replace(title=f"{row.title}, {'plain' if is_plain else 'compiled'}")
-        print(row.markdown(), flush=True)
 
 
 def _figure(value: float) -> str:
