@@ -70,6 +70,10 @@ class _Fearless(Champion):
     def prepare(self) -> None:
         self._search = _SafeDiscards(self.threads)
 
+    def opinion(self, view: View) -> dict[Action, float]:
+        """The network would defend."""
+        return {}
+
 
 @cache
 def _searcher(kind: type[Champion]) -> Champion:

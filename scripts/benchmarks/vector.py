@@ -57,7 +57,7 @@ def _playouts(seed: int) -> float:
 
 
 def _by_game(seed: int) -> float:
-    bot, games = make_bot("greedy"), [Game.deal(seed=seed * _HANDS + n) for n in range(_HANDS)]
+    bot, games = make_bot("efficient"), [Game.deal(seed=seed * _HANDS + n) for n in range(_HANDS)]
     with Stopwatch() as watch:
         for game in games:
             while not game.over:

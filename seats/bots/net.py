@@ -44,6 +44,10 @@ class Net:
             raise InputError(f"net: {error}") from None
         self._rng, self._seat = random.Random(0), Seat.E
 
+    @property
+    def plays_its_best(self) -> bool:
+        return not (self._temperature or self._temperament)
+
     def on_hand_start(self, start: HandStart) -> None:
         self._rng.seed(start.seed)
         self._seat = start.seat

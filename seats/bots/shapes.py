@@ -3,12 +3,12 @@ import numpy as np
 from rules import Action, View
 from seats.search.budget import Budget
 from seats.search.choices import lines_of, ranked
+from seats.search.likely_tai import share_with_enough
 from seats.search.model import FIELDS
 from seats.search.plans import merit
 from seats.search.searcher import Searcher
 from seats.search.shapes import TABLES
 from seats.search.stakes import odds_in_wins
-from seats.search.tai import share_with_enough
 
 _LEANING = {"pass": 0.2, "kong": 0.22}
 """A claim must gain more than breadth, and a kong that costs nothing brings an extra draw."""

@@ -59,8 +59,9 @@ def load_checkpoint(path: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     with _unless_damaged(path), safe_open(path, "pt") as file:
         header = json.loads(file.metadata()["header"])
         before, state = dict(header["settings"]), dict(unpack(header["state"]))
-    for name, value in json.loads(json.dumps(settings)).items():
-        if before.get(name) != value:
+    now = json.loads(json.dumps(settings))
+    for name in now | before:
+        if before.get(name) != (value := now.get(name)):
             raise InputError(
                 f"{path} was begun with {name} {before.get(name)}, and cannot resume with {value}"
             )

@@ -4,10 +4,9 @@ No hand is under way between two rounds, and a round's chance comes from the see
 hands played. So a training that resumes there goes on exactly as if it had not stopped.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -16,15 +15,17 @@ from torch import Tensor
 from rules import Rules
 from rules.errors import InputError
 from rules.rng import derive_seed
-from seats.learning.dqn_settings import DqnSettings
 from seats.learning.encoder import Array
-from seats.learning.inputs import Inputs, inputs_of
+from seats.learning.evaluation import Outcomes, evaluate, one_against_three
+from seats.learning.inputs import Inputs
 from seats.learning.learner import Learner
-from seats.learning.lockstep import Episode, Tables
 from seats.learning.q_values import bellman_targets, explore, rewards_of
 from seats.learning.replay_buffer import ReplayBuffer, Transitions
+from seats.learning.settings import DqnSettings
 from seats.learning.symmetry import augment
 from seats.learning.weights import Model
+from seats.vector.engine import Engine
+from seats.vector.opponents import LEARNER, Opponents
 
 # The weights that turn advantages into points. They do not affect which action is best.
 _CALIBRATION = ("worth", "worth_bias", "scale")
@@ -41,6 +42,8 @@ _LONGEST_GRADIENT = 10.0
 class QLearning:
     """`start` is a model to improve, or the name of a network to train from scratch."""
 
+    LOSSES: ClassVar[tuple[str, str]] = ("loss", "drift")
+
     def __init__(
         self,
         start: Model | str,
@@ -53,7 +56,8 @@ class QLearning:
         self.hands = self.updates = 0
         self._settings, self._seed = settings, seed
         self._from_scratch = isinstance(start, str)
-        self._tables = Tables(rules, opponents, settings.tables)
+        self._rules, self._opponents = rules, Opponents(opponents)
+        self._judges = Opponents(opponents or ["greedy"] * 3)
         self._buffer = ReplayBuffer(settings.buffer, settings.steps, settings.discount)
 
         torch.manual_seed(derive_seed(seed, "weights"))
@@ -68,17 +72,14 @@ class QLearning:
         self._optimiser = torch.optim.Adam(self._policy_weights, settings.learning_rate)
         self._optimiser.add_param_group({"params": calibration, "lr": _CALIBRATION_RATE})
 
-    def play_round(self, most_hands: int) -> list[tuple[float, float]]:
+    def play_round(self, last_hand: int) -> list[tuple[float, ...]]:
         """Returns the Huber loss and the drift from the first policy, for each update."""
         settings = self._settings
         seed = derive_seed(self._seed, "round", self.hands)
         rng = np.random.default_rng(seed)
         torch.manual_seed(seed)
-        numbers = range(self.hands, self.hands + min(settings.tables, most_hands))
-        for episode in self._tables.play(
-            derive_seed(self._seed, "training"), numbers, partial(self._explore, rng=rng)
-        ):
-            self._remember(episode)
+        numbers = range(self.hands, min(self.hands + settings.tables, last_hand))
+        self._play(Engine(self._rules, derive_seed(self._seed, "training"), numbers), rng)
 
         for weight in self._policy_weights:
             weight.requires_grad_(self._from_scratch or self.hands >= settings.warm_up)
@@ -87,30 +88,49 @@ class QLearning:
         self.hands = numbers.stop
         return losses
 
-    @torch.no_grad()
-    def best_actions(self, observations: Array, masks: Array) -> Array:
-        return self.learner.forward(inputs_of(observations, masks))[0].argmax(1).cpu().numpy()
+    def evaluate(self, walls: int) -> Outcomes:
+        def play(engine: Engine, seating: Array, learner: Callable[[Array], Array]) -> Array:
+            self._judges.play(engine, seating, learner)
+            return engine.payments
+
+        return evaluate(self.learner.best_actions, self._rules, self._judges, walls, play)
 
     @torch.no_grad()
     def _explore(self, observations: Array, masks: Array, rng: np.random.Generator) -> Array:
         epsilon, warm_up = self._settings.epsilon, self._settings.warm_up
         if self._from_scratch and self.hands < warm_up:
             epsilon += (1 - epsilon) * (1 - self.hands / warm_up)
-        advantages = self.learner.forward(inputs_of(observations, masks))[0].cpu().numpy()
+        advantages = self.learner.forward(self.learner.read(observations, masks))[0].cpu().numpy()
         return explore(advantages, masks, epsilon, self._settings.temperature, rng)
 
-    def _remember(self, episode: Episode) -> None:
-        if episode.decisions:
-            observations, masks, actions, shantens = zip(*episode.decisions, strict=True)
-            points = episode.result.payments[episode.seat]
-            rewards = rewards_of(points, shantens, self._settings.shaping, self._settings.discount)
-            self._buffer.add(np.array(observations), np.array(masks), np.array(actions), rewards)
+    def _play(self, engine: Engine, rng: np.random.Generator) -> None:
+        """A hand at each table. Each seat's decisions go into the buffer together."""
+        count, made = len(engine.every), []
+        seating = np.full((count, 4), LEARNER)
+        if len(self._opponents.places):
+            seating = one_against_three(self._opponents, count, rng)
 
-    def _update(self, batch: Transitions, rng: np.random.Generator) -> tuple[float, float]:
+        def decide(which: Array) -> Array:
+            observations, masks, seats = engine.observe(which)
+            actions, away = self._explore(observations, masks, rng), engine.shanten(which, seats)
+            made.append((4 * which + seats, observations, masks, actions, away))
+            return actions
+
+        self._opponents.play(engine, seating, decide)
+        if not made:
+            return
+        chairs, observations, masks, actions, away = map(np.concatenate, zip(*made, strict=True))
+        payments, settings = engine.payments.ravel(), self._settings
+        for chair in np.unique(chairs).tolist():
+            own = chairs == chair
+            rewards = rewards_of(payments[chair], away[own], settings.shaping, settings.discount)
+            self._buffer.add(observations[own], masks[own], actions[own], rewards)
+
+    def _update(self, batch: Transitions, rng: np.random.Generator) -> tuple[float, ...]:
         learner, anchor = self.learner, self._settings.anchor
         targets = torch.as_tensor(self._targets(batch), device=learner.device)
         observations, masks, actions = augment(batch.observations, batch.masks, batch.actions, rng)
-        inputs = inputs_of(observations, masks)
+        inputs = self.learner.read(observations, masks)
         advantages, worth = learner.train().forward(inputs)
         learner.eval()
         taken = advantages.gather(1, torch.as_tensor(actions[:, None], device=learner.device))[:, 0]
@@ -135,7 +155,7 @@ class QLearning:
         targets = batch.returns.copy()
         if (going := np.flatnonzero(batch.discounts)).size:
             masks = batch.later_masks[going]
-            inputs = inputs_of(batch.later_observations[going], masks)
+            inputs = self.learner.read(batch.later_observations[going], masks)
             online, target = (n.values(inputs).cpu().numpy() for n in (self.learner, self._target))
             targets[going] = bellman_targets(
                 batch.returns[going], batch.discounts[going], masks, online, target
@@ -154,6 +174,8 @@ class QLearning:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.hands, self.updates = state["hands"], state["updates"]
+        # Version 1.0 did not keep the first policy, so it stays the model that `start` gave.
+        state = {"first": self._first.state_dict()} | state
         for name, part in self._parts().items():
             part.load_state_dict(state[name])
 
@@ -161,6 +183,7 @@ class QLearning:
         return {
             "learner": self.learner,
             "target": self._target,
+            "first": self._first,
             "optimiser": self._optimiser,
             "buffer": self._buffer,
         }

@@ -1,4 +1,4 @@
-"""A view as numbers. docs/learning.md lays them out; any change needs a new `VERSION`.
+"""A view as numbers. docs/environments.md lays them out; any change needs a new `VERSION`.
 
 Seats are counted from the viewer: itself, the next, the one across, the previous.
 Rules with 報聽 add to the end of an observation and of a mask. A network reads what comes before.

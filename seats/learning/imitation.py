@@ -9,7 +9,6 @@ from torch.nn.functional import cross_entropy
 
 from rules.errors import InputError
 from seats.learning.encoder import Array
-from seats.learning.inputs import inputs_of
 from seats.learning.learner import Learner
 from seats.learning.symmetry import augment
 
@@ -107,7 +106,7 @@ class Imitation:
         observations, masks, actions = augment(
             batch["observation"], batch["mask"], batch["action"], rng
         )
-        advantages, worth = self.learner.train()(inputs_of(observations, masks))
+        advantages, worth = self.learner.train()(self.learner.read(observations, masks))
         on_moves = cross_entropy(advantages, torch.as_tensor(actions, device=device))
         error = worth - torch.as_tensor(batch["points"] / 1000, device=device)
         loss = on_moves + _WORTH_SHARE * error.square().mean() / self._variance
@@ -144,7 +143,10 @@ class Imitation:
         parts = []
         for start in range(0, len(self.held_out), _JUDGED_AT_ONCE):
             batch = self._examples[self.held_out[start : start + _JUDGED_AT_ONCE]]
-            inputs, actions = inputs_of(batch["observation"], batch["mask"]), batch["action"]
+            inputs, actions = (
+                self.learner.read(batch["observation"], batch["mask"]),
+                batch["action"],
+            )
             advantages, worth = (part.cpu() for part in self.learner.eval()(inputs))
             columns = [
                 advantages.argmax(1).numpy() == actions,

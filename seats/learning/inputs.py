@@ -36,6 +36,19 @@ class Inputs(NamedTuple):
     nearest: Any
     """[observation]: a win, or else its choice that leaves the hand nearest and widest."""
 
+    def of(self, observations: Array, choices: Array) -> "Inputs":
+        """Only these, in numpy. The choices must follow their observations, with each `nearest`."""
+        row, place = np.empty(len(self.facts), np.int64), np.empty(len(self.owner), np.int64)
+        row[observations], place[choices] = np.arange(len(observations)), np.arange(len(choices))
+        by_choice = ("action", "tile", "outlook", "useful")
+        return Inputs(
+            kinds=self.kinds.take(observations, 0),
+            facts=self.facts.take(observations, 0),
+            owner=row[self.owner[choices]],
+            nearest=place[self.nearest[observations]],
+            **{name: getattr(self, name).take(choices, 0) for name in by_choice},
+        )
+
 
 def inputs_of(observations: Array, masks: Array) -> Inputs:
     count = len(observations)

@@ -7,13 +7,14 @@ from torch import Tensor
 
 from rules.actions import ACTIONS
 from rules.errors import InputError
+from seats.learning.encoder import Array
 from seats.learning.inputs import Inputs
-from seats.learning.networks import FIXED, NETWORKS
+from seats.learning.networks import FIXED, NETWORKS, Outputs
 from seats.learning.weights import Model
 
 _FIRST_SCALE = 0.05
 # A softmax over advantages that all start near 0 tries every action.
-_OUTPUTS = ("advantage", "worth")
+_OUTPUTS = ("advantage", "worth", "value", "price", "reading", "outlook_to_odds")
 
 
 class Learner(torch.nn.Module):
@@ -21,7 +22,7 @@ class Learner(torch.nn.Module):
 
     def __init__(self, network: str) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.read = network, NETWORKS[network].read
         for name, shape in NETWORKS[network].shapes().items():
             self.register_parameter(name, torch.nn.Parameter(_fresh(name, shape)))
         self.scale = torch.nn.Parameter(torch.tensor([_FIRST_SCALE]))
@@ -45,11 +46,21 @@ class Learner(torch.nn.Module):
 
     def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Advantages [observation, action], -inf where illegal, and worth [observation]."""
-        given = Inputs(*(torch.as_tensor(part, device=self.device).contiguous() for part in inputs))
-        weights = dict(self.named_parameters()) | dict(self.named_buffers())
-        of_choices, worth = NETWORKS[self.network].run(weights, given, self._dropout)
+        of_choices, worth, _ = self.run(inputs)
         illegal = worth.new_full((len(worth), len(ACTIONS)), -torch.inf)
-        return illegal.index_put((given.owner, given.action), of_choices), worth
+        places = self.tensor(inputs.owner), self.tensor(inputs.action)
+        return illegal.index_put(places, of_choices), worth
+
+    def run(self, inputs: Inputs) -> Outputs:
+        weights = dict(self.named_parameters()) | dict(self.named_buffers())
+        return NETWORKS[self.network].run(weights, Inputs(*map(self.tensor, inputs)), self._dropout)
+
+    def tensor(self, array: Array) -> Tensor:
+        return torch.as_tensor(array, device=self.device).contiguous()
+
+    @torch.no_grad()
+    def best_actions(self, observations: Array, masks: Array) -> Array:
+        return self.forward(self.read(observations, masks))[0].argmax(1).cpu().numpy()
 
     def values(self, inputs: Inputs) -> Tensor:
         """Q [observation, action] in thousands of points, -inf where illegal."""

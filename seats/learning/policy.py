@@ -2,14 +2,13 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rules import Action, Game, View
 from rules.actions import ACTIONS
 from seats.learning.encoder import Array, action_mask, encode, for_network
-from seats.learning.inputs import inputs_of
 from seats.learning.networks import FIXED, NETWORKS, no_dropout
 from seats.learning.weights import Model, load
 from seats.lookahead import or_declared
@@ -29,25 +28,37 @@ class Judgement(NamedTuple):
 
 class Policy:
     def __init__(self, model: Model) -> None:
-        self._run = NETWORKS[model.network].run
+        self._network = NETWORKS[model.network]
         self._weights = model.weights | FIXED
         self._scale = float(model.weights["scale"][0])
-        self._knows_points = model.notes.get("trainer") == "dqn"
-        self.spread = max(self._opening_spread(), _LEAST_SPREAD)
+        self._knows_points = model.notes.get("trainer") in ("dqn", "ppo")
+        self.spread = max(self._opening_spread() * self._network.looseness, _LEAST_SPREAD)
         """How far a middling first discard falls short of the best. Each training leaves the
         advantages on a scale of its own, and this is the unit that carries over."""
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy sent to another process has yet to load its kernel there."""
+        vars(self).update(state)
+        self._opening_spread()
+
     def judge(self, view: View) -> Judgement:
         # One view makes products too small for BLAS to hand to other threads.
-        inputs = inputs_of(*for_network(encode(view)[None], action_mask(view)[None]))
-        advantages, worth = self._run(self._weights, inputs, no_dropout)
+        inputs = self._network.read(*for_network(encode(view)[None], action_mask(view)[None]))
+        advantages, worth, _ = self._network.run(self._weights, inputs, no_dropout)
         actions = [ACTIONS[number] for number in inputs.action.tolist()]
         return Judgement(actions, advantages - advantages.max(), float(worth[0]))
+
+    def best_actions(self, observations: Array, masks: Array) -> Array:
+        inputs, rated = self._network.read(observations, masks), np.full(masks.shape, -np.inf, "f4")
+        outputs = self._network.run(self._weights, inputs, no_dropout)
+        rated[inputs.owner, inputs.action] = outputs.advantages
+        best: Array = rated.argmax(1)
+        return best
 
     def explain(self, view: View) -> tuple[str, dict[Action, float], dict[Action, float]]:
         """A unit, each choice's value in it, and its move probability; best first.
 
-        Only Q-learning finds out what an advantage is worth in points. A discard with which `net`
+        Imitation does not find out what an advantage is worth in points. A discard with which `net`
         would declare 報聽 stands as that declaration.
         """
         actions, advantages, worth = self.judge(view)

@@ -10,7 +10,9 @@ POINTS = 1000
 """In one unit of value."""
 
 
-def rewards_of(points: int, shantens: Sequence[int], shaping: float, discount: float) -> Array:
+def rewards_of(
+    points: int, shantens: Sequence[int] | Array, shaping: float, discount: float
+) -> Array:
     """The reward after each of a seat's decisions: the hand's points, after the last.
 
     `shaping` is the points that a step of shanten is worth as a potential, which is 0 once the hand

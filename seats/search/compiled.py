@@ -4,6 +4,7 @@ import inspect
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -13,6 +14,7 @@ from numba.core import event
 from numpy.typing import NDArray
 
 from seats.search.cache import share_cache
+from seats.search.dispatch import Kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 Array = NDArray[Any]
@@ -20,9 +22,9 @@ Record = Any
 """One element of a numpy record array: a struct, which kernels pass by pointer."""
 
 _OPTIONS: dict[str, Any] = {
+    "nopython": True,
     "nogil": True,
     "error_model": "numpy",
-    "forceinline": True,
     "no_cfunc_wrapper": True,
 }
 
@@ -57,21 +59,27 @@ def kernel(function: F) -> F:
 
     It may make no array, and so does without counting references to them, which is much faster.
     """
-    return _compiled(function, _nrt=False)
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def large_kernel(function: F) -> F:
+    """One that its callers do not copy into themselves, which would make them slow to compile."""
+    return _compiled(function, _nrt=False, forceinline=False)
 
 
 def allocating_kernel(function: F) -> F:
-    return _compiled(function, _nrt=True)
+    return _compiled(function, _nrt=True, forceinline=True)
 
 
 def _compiled(function: F, **options: Any) -> F:
     # numba sees only changes to a kernel's own file, though it builds in those that it calls.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
-    options |= _OPTIONS
-    try:
-        return cast(F, numba.njit(function, cache=True, **options))
-    except RuntimeError:  # no folder can be written
-        return cast(F, numba.njit(function, **options))
+    if vars(numba.config)["DISABLE_JIT"]:
+        return function
+    compiled: Any = Kernel(function, **options, **_OPTIONS)
+    with suppress(RuntimeError):  # no folder can be written
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 @cache
@@ -104,3 +112,14 @@ def record(layout: "np.dtype[Any]") -> Record:
 
 def records(layout: "np.dtype[Any]", *shape: int) -> Array:
     return np.zeros(shape, np.dtype((_Struct, layout)))
+
+
+def floats(names: str, **more: Any) -> "np.dtype[Any]":
+    """A layout for a network's inputs. `more` gives an array's length, or a layout and a count."""
+    fields = {name: ("f4", n) if isinstance(n, int) else n for name, n in more.items()}
+    return np.dtype([*((name, "f4") for name in names.split()), *fields.items()])
+
+
+def as_matrix(rows: Array) -> Array:
+    """Records of `floats`, one in each row."""
+    return rows.view(np.float32).reshape(len(rows), rows.itemsize // 4)

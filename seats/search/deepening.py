@@ -1,6 +1,7 @@
 """Expectimax as an anytime search: one exchange deeper at a time, on ever fewer lines."""
 
 from collections.abc import Sequence
+from operator import add
 
 from seats.search.budget import Budget
 from seats.search.choices import Line
@@ -28,16 +29,20 @@ class Deepening:
         budget: Budget,
         close: float,
         every_action: bool = False,
+        leanings: Sequence[float] = (),
     ) -> list[float]:
         """The worth of each line. `close` is a difference that a deeper search could overturn.
 
         With `every_action`, each action is searched to the end, however far behind it falls.
+        `leanings` are added to the worths, and so also decide which lines are searched deeper.
         """
         for solver in self._solvers:
             solver.forget()
         first, nearest = self._solvers[0], min(line.away for line in lines)
         set_typical(odds, first.prospects)
-        found = [line.worth(odds, first.guess(odds, line.hand)) for line in lines]
+        leanings = leanings or [0.0] * len(lines)
+        guesses = (line.worth(odds, first.guess(odds, line.hand)) for line in lines)
+        found = [*map(add, guesses, leanings)]
         # A pass is an exchange behind a claim, so it looks one further and both end equally near.
         further = [line.thrown is None and line.away > nearest for line in lines]
         steps_back = [line.away - nearest - more for line, more in zip(lines, further, strict=True)]
@@ -52,6 +57,7 @@ class Deepening:
             deeper = self._solve(odds, {n: (lines[n], depth + further[n]) for n in live}, budget)
             if deeper is None:
                 break
+            deeper = {n: worth + leanings[n] for n, worth in deeper.items()}
             nodes_a_line = (budget.spent - before) / len(live)
             # Values drift as the search deepens, and the lines left behind drift with the best.
             drift = min(deeper[live[0]] - found[live[0]], max(deeper.values()) - max(found))

@@ -135,7 +135,7 @@ def _list_ways(t: Record, odds: Record, graph: Record, node: int) -> None:
         useful &= useful - 1
         if not odds.left[tile, hand[tile]]:
             continue
-        tai = winning_tai(t, odds, hand, tile, waits) if odds.least_tai and not away else (0, 0)
+        tai = winning_tai(odds, hand, tile, waits) if odds.least_tai and not away else (0, 0)
         for source in range(3):
             if tai[int(source == DRAW)] == NONE:
                 continue

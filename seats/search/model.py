@@ -39,6 +39,7 @@ MOST_EXCHANGES = 2 * 5 * KINDS
 
 EVERY_KIND = (1 << KINDS) - 1
 HONOURS = EVERY_KIND - ((1 << FIRST_HONOUR) - 1)
+TERMINALS = sum(1 << tile for tile in range(FIRST_HONOUR) if tile % RANKS in (0, RANKS - 1))
 NONE = -1
 
 _WORTH_A_LOOK = 0.75
@@ -127,7 +128,7 @@ def held_kinds(hand: Array) -> int:
 
 
 @kernel
-def _ending_runs(held: int) -> int:
+def ending_runs(held: int) -> int:
     """The kinds that make a run with two of these."""
     high, middle = (held & held >> 1 & _LOWS) << 2, (held & held >> 2 & _LOWS) << 1
     return held >> 1 & held >> 2 & _LOWS | middle | high
@@ -144,7 +145,7 @@ def neighbours(held: int) -> int:
 def pace(t: Record, odds: Record, hand: Array, is_ready: bool) -> float:
     """About how many chances to get nearer an ordinary round brings."""
     useful, total = useful_kinds(t, hand) & hand[WANTED], np.float32(0)
-    runs = _ending_runs(held_kinds(hand))
+    runs = ending_runs(held_kinds(hand))
     while useful:
         tile = lowest(useful)
         useful &= useful - 1

@@ -33,10 +33,9 @@ HOUSE = np.dtype(
         ("replaces", "i8", _ROWS),
         # The rows, each before all that it replaces.
         ("order", "i8", _ROWS),
-        # A bit for each row that has tai, that [condition] bars, and that some wait bars.
+        # A bit for each row that has tai, and for each that [condition] bars.
         ("played", "i8"),
         ("barred", "i8", len(CONDITIONS)),
-        ("barred_by_waits", "i8"),
     ],
     align=True,
 )

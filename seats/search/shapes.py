@@ -9,7 +9,7 @@ import numpy as np
 from rules import Hand
 from rules.shapes import tables
 from rules.tiles import COPIES, KINDS, RANKS
-from seats.search.compiled import Array, Record, kernel, record
+from seats.search.compiled import Array, Record, kernel, large_kernel, record
 
 NUMBERS = KINDS
 SIZE = NUMBERS + 4
@@ -65,7 +65,7 @@ def shanten(t: Record, hand: Array) -> int:
     return int(t.shanten[hand[SIZE], t.merged[one, other]])
 
 
-@kernel
+@large_kernel
 def _work_out(t: Record, hand: Array, suit: int, rest: int) -> int:
     """A suit's useful and spare ranks, given the profile of the other three."""
     number, shanten_of, with_rest = hand[NUMBERS + suit], t.shanten[hand[SIZE]], t.merged[rest]
@@ -90,7 +90,7 @@ def _ranks(t: Record, hand: Array, suit: int, rest: int) -> int:
     return word
 
 
-@kernel
+@large_kernel
 def _kinds(t: Record, hand: Array, which: int) -> int:
     m, p = _profile(t, 0, hand[NUMBERS]), _profile(t, 1, hand[NUMBERS + 1])
     s, z = _profile(t, 2, hand[NUMBERS + 2]), _profile(t, 3, hand[NUMBERS + 3])

@@ -19,7 +19,7 @@ _HORIZON = np.array(HORIZONS)[_TURN_BEFORE]
 _DRAWS_A_WIN = 0.056
 _IS_GIVEN_A_WIN = 0.047
 """A ready seat's chances on each draw, and on each discard of a third seat."""
-_TAI_FOR_DRAWING = 1.2
+_USUAL_TAI, _TAI_FOR_DRAWING = 2, 1.2
 _READING_HOLDS = 0.8**_ROUND
 """How much of what is read of one seat's waits is still true of it after so many rounds."""
 _FEEDING = 0.25
@@ -67,6 +67,11 @@ def odds_in_points(view: View) -> Record:
 def tai_in_points(rules: Rules) -> float:
     """The unit of the costs that are tuned in tai. It counts the base in, so any stakes fit."""
     return rules.base / 4 + rules.per_tai / 2
+
+
+def usual_win(rules: Rules) -> int:
+    """The unit of what is learned, so that it fits any stakes."""
+    return max(price(_USUAL_TAI, rules), 1)
 
 
 def _base_prices(view: View) -> Array:

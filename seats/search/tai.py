@@ -2,31 +2,27 @@
 
 The kernels find which patterns a hand holds. Their tai, what each replaces and what bars it are
 the house's rows. `exact_tai` tries every reading, and is told the patterns of the moment, such as
-海底撈月. The searches' `winning_tai` leaves those out, and takes one reading with many triplets.
+海底撈月.
 """
 
 from functools import lru_cache
-
-import numpy as np
 
 from rules import Rules, View
 from rules.scoring.house import strongest_first
 from rules.scoring.patterns import CONDITIONS, HAND_PATTERNS
 from rules.scoring.scorer import house_table
 from rules.tiles import DRAGONS, FLOWERS, KINDS, RANKS, SETS
-from seats.search.compiled import Array, Record, kernel, record
+from seats.search.compiled import Array, Record, kernel, large_kernel, record
 from seats.search.model import (
     AN_OPEN_KONG,
     CLAIMED,
     DECLARED,
     DECLARED_EARLY,
-    EVERY_KIND,
     HAS_RUN,
     HAS_TRIPLET,
     MELDED,
     NONE,
     SUIT_BITS,
-    WANTED,
 )
 from seats.search.odds import HOUSE
 from seats.search.shapes import (
@@ -36,12 +32,10 @@ from seats.search.shapes import (
     change,
     count_of,
     lowest,
-    shanten,
-    useful_kinds,
 )
 
 # A set of patterns has a bit for each row.
-_ROW = {name: row for row, name in enumerate(HAND_PATTERNS)}
+ROW = {name: row for row, name in enumerate(HAND_PATTERNS)}
 _PATTERNS = (
     "門清 自摸 不求 獨聽 半求 全求 平胡 對對胡 湊一色 清一色 小三元 大三元 小四喜 大四喜 字一色"
     " 三暗坎 四暗坎 五暗坎 風牌 風圈 見風 箭字坎 花牌 花槓 無花 無字無花 明槓 暗槓 報聽 見花"
@@ -52,7 +46,7 @@ _PATTERNS = (
     _LITTLE_WINDS, _BIG_WINDS, _ALL_HONOURS, _THREE_HIDDEN, _FOUR_HIDDEN, _FIVE_HIDDEN,
     _SEAT_WIND, _ROUND_WIND, _ANY_WIND, _DRAGON, _OWN_FLOWER, _FLOWER_SET, _NO_FLOWERS, _PLAIN,
     _OPEN_KONG, _HIDDEN_KONG, _DECLARED, _ANY_FLOWER,
-) = map(_ROW.__getitem__, _PATTERNS.split())  # fmt: skip
+) = map(ROW.__getitem__, _PATTERNS.split())  # fmt: skip
 
 _CONDITIONS = (
     "two_sided_wait", "edge_wait", "middle_wait", "pair_wait", "triplet_wait", "honours", "flowers",
@@ -60,41 +54,35 @@ _CONDITIONS = (
 )  # fmt: skip
 (
     _TWO_SIDED, _EDGE, _MIDDLE, _PAIR, _TRIPLET,
-    _IF_HONOURS, _IF_FLOWERS, _IF_DRAWN, _IF_GIVEN, _IF_CONCEALED, _IF_MELDED, _IF_ALL_MELDED,
+    IF_HONOURS, IF_FLOWERS, _IF_DRAWN, _IF_GIVEN, _IF_CONCEALED, _IF_MELDED, _IF_ALL_MELDED,
     _IF_SINGLE,
 ) = range(len(CONDITIONS))  # fmt: skip
 
 _FIRST_DRAGON, _FLOWERS = int(DRAGONS[0]), len(FLOWERS)
-_STAYS_CONCEALED = 0.55
-"""The chance that a concealed hand gets a step nearer without a claim."""
-_DECLARES = 0.7
-"""The share of wins that have 報聽, where it is a choice."""
-_WINDFALL, _ONE_MORE, _DRAWN_SHARE = 0.3, 0.3, 0.4
-"""The tai that the wait brings, the chance of finding one more, and the share of self-draws."""
 
 
 @lru_cache(maxsize=32)
 def _house(rules: Rules) -> Record:
     house = record(HOUSE)
-    rows = {row.name: row for row in house_table(rules) if row.name in _ROW}
+    rows = {row.name: row for row in house_table(rules) if row.name in ROW}
     order = strongest_first({name: row.replaces for name, row in rows.items()})
-    house.order = [_ROW[name] for name in order]
+    house.order = [ROW[name] for name in order]
     for name, row in rows.items():
-        house.tai[_ROW[name]] = row.tai
-        house.played |= bool(row.tai) << _ROW[name]
-        house.replaces[_ROW[name]] = sum(1 << _ROW[other] for other in row.replaces)
+        house.tai[ROW[name]] = row.tai
+        house.played |= bool(row.tai) << ROW[name]
+        house.replaces[ROW[name]] = sum(1 << ROW[other] for other in row.replaces)
         for condition in row.unless:
-            house.barred[_CONDITIONS.index(condition)] |= 1 << _ROW[name]
-    house.barred_by_waits = np.bitwise_or.reduce(house.barred[: _TRIPLET + 1])
+            house.barred[_CONDITIONS.index(condition)] |= 1 << ROW[name]
     return house
 
 
 def rows_named(*names: str) -> int:
-    return sum(1 << _ROW[name] for name in names)
+    return sum(1 << ROW[name] for name in names)
 
 
 def set_house(odds: Record, rules: Rules) -> None:
     odds.house, odds.times = _house(rules), 1
+    odds.most_tai, odds.least_tai = rules.cap, rules.min_tai
 
 
 @kernel
@@ -118,13 +106,12 @@ def set_tai(odds: Record, view: View) -> None:
     all_out = view.rules.flower_wins == "play-on" and sum(map(len, view.flowers)) == _FLOWERS
     if all_out and len(flowers) >= _FLOWERS - 1:
         odds.sure |= rows_named("八仙過海" if len(flowers) == _FLOWERS else "七搶一")
-    odds.early_row = _ROW["天聽" if view.seat is view.dealer else "地聽"]
-    odds.most_tai, odds.least_tai = view.rules.cap, view.rules.min_tai
+    odds.early_row = ROW["天聽" if view.seat is view.dealer else "地聽"]
     _set_likely(odds)
 
 
 @kernel
-def _total(odds: Record, rows: int, winds: int, dragons: int, kongs: tuple[int, int]) -> int:
+def total_of(odds: Record, rows: int, winds: int, dragons: int, kongs: tuple[int, int]) -> int:
     """As in the scorer, a pattern that is replaced, barred or off replaces nothing."""
     house, total, absorbed = odds.house, 0, 0
     rows &= house.played
@@ -158,9 +145,9 @@ def _triplet_rows(odds: Record, honour: int) -> int:
 @kernel
 def _set_likely(odds: Record) -> None:
     """What the flowers bring, and a triplet of each honour."""
-    odds.flower_tai = _total(odds, odds.sure, 0, 0, (0, 0))
+    odds.flower_tai = total_of(odds, odds.sure, 0, 0, (0, 0))
     for tile in range(FIRST_HONOUR, KINDS):
-        odds.honour_tai[tile] = _total(odds, _triplet_rows(odds, tile), 1, 1, (0, 0))
+        odds.honour_tai[tile] = total_of(odds, _triplet_rows(odds, tile), 1, 1, (0, 0))
 
 
 @kernel
@@ -173,7 +160,7 @@ def _suits(hand: Array) -> int:
 
 
 @kernel
-def _kongs(hand: Array) -> tuple[int, int]:
+def kongs_of(hand: Array) -> tuple[int, int]:
     """Open and concealed."""
     return int(hand[MELDED] // AN_OPEN_KONG), int(SETS - hand[SIZE] // 3 - hand[CLAIMED])
 
@@ -194,68 +181,10 @@ def _honour_rows(odds: Record, hand: Array) -> tuple[int, int, int]:
 
 
 @kernel
-def _has_run(t: Record, hand: Array, low: int) -> bool:
-    """Whether a complete hand can be read with the run that begins here."""
-    if not (hand[low] and hand[low + 1] and hand[low + 2]):
-        return False
-    for place in range(3):
-        change(hand, low + place, -1)
-    has_it = shanten(t, hand) < 0
-    for place in range(3):
-        change(hand, low + place, 1)
-    return has_it
-
-
-@kernel
-def _is_pair(t: Record, hand: Array, tile: int) -> bool:
-    """It is if the hand stays complete with a pair of some absent honour in its place."""
-    if hand[tile] < 2:
-        return False
-    absent = FIRST_HONOUR
-    while hand[absent]:
-        absent += 1
-    change(hand, tile, -2)
-    change(hand, absent, 2)
-    is_it = shanten(t, hand) < 0
-    change(hand, absent, -2)
-    change(hand, tile, 2)
-    return is_it
-
-
-@kernel
 def _wait_in_run(low: int, place: int) -> int:
     """For the tile at this place of a run whose first tile has rank `low`, counted from 0."""
     is_edge = low == (0 if place == 2 else RANKS - 3)
     return _MIDDLE if place == 1 else _EDGE if is_edge else _TWO_SIDED
-
-
-@kernel
-def _ends(t: Record, hand: Array, tile: int, wait: int) -> bool:
-    """Whether the tile can have completed a hand by this wait, which is not for a triplet."""
-    if wait == _PAIR:
-        return _is_pair(t, hand, tile)
-    for place in range(3 * (tile < FIRST_HONOUR)):
-        low = tile % RANKS - place
-        is_due = wait == _wait_in_run(low, place)
-        if is_due and 0 <= low < RANKS - 2 and _has_run(t, hand, tile - place):
-            return True
-    return False
-
-
-@kernel
-def _set_triplets_aside(t: Record, hand: Array, tile: int) -> tuple[int, int]:
-    """Take those of one reading out of a complete hand, and return their number and kinds."""
-    count = taken = 0
-    # The tile's own comes last, as it may not count.
-    for step in range(1, KINDS + 1):
-        kind = tile + step - KINDS * (tile + step >= KINDS)
-        if hand[kind] >= 3:
-            change(hand, kind, -3)
-            if shanten(t, hand) < 0:
-                count, taken = count + 1, taken | 1 << kind
-            else:
-                change(hand, kind, 3)
-    return count, taken
 
 
 @kernel
@@ -276,7 +205,7 @@ def _tile_rows(odds: Record, hand: Array, suits: int, triplets: int, no_runs: bo
 def _barred(odds: Record, claimed: int, suits: int, is_single: bool) -> int:
     barred = odds.house.barred
     rows = barred[_IF_MELDED if claimed else _IF_CONCEALED] | barred[_IF_SINGLE] * is_single
-    rows |= barred[_IF_HONOURS] * (suits >> 3) | barred[_IF_FLOWERS] * odds.has_flowers
+    rows |= barred[IF_HONOURS] * (suits >> 3) | barred[IF_FLOWERS] * odds.has_flowers
     return int(rows | barred[_IF_ALL_MELDED] * (claimed == SETS))
 
 
@@ -314,126 +243,53 @@ def _waits_in(tile: int, pair: int, triplets: int, lows: int) -> int:
     return waits
 
 
-@kernel
-def exact_tai(
-    odds: Record, hand: Array, tile: int, is_drawn: int, is_single: bool, rows: int
-) -> int:
-    """The tai of a complete hand's best reading, with the `rows` that its moment brings."""
-    house, claimed, suits, kongs = odds.house, int(hand[CLAIMED]), _suits(hand), _kongs(hand)
+@large_kernel
+def exact_tai(odds: Record, hand: Array, tile: int, is_single: bool, rows: int) -> tuple[int, int]:
+    """Of a complete hand's best reading, on a discard and self-drawn, with its moment's `rows`."""
+    house, claimed, suits, kongs = odds.house, int(hand[CLAIMED]), _suits(hand), kongs_of(hand)
     honours, winds, dragons = _honour_rows(odds, hand)
-    rows |= honours | _moment_rows(claimed, is_drawn)
-    rows |= int(kongs[0] > 0) << _OPEN_KONG | int(kongs[1] > 0) << _HIDDEN_KONG
+    rows |= honours | int(kongs[0] > 0) << _OPEN_KONG | int(kongs[1] > 0) << _HIDDEN_KONG
     barred = _barred(odds, claimed, suits, is_single)
-    barred |= house.barred[_IF_DRAWN if is_drawn else _IF_GIVEN]
-    best = possible = 0
-    for kind in range(KINDS):
-        possible |= int(hand[kind] >= 3) << kind
-    for pair in range(KINDS):
-        triplets = possible if hand[pair] >= 2 else NONE
+    given = drawn = possible = pairs = 0
+    for suit in range(4):
+        held = doubled = 0
+        for kind in range(suit * RANKS, min(suit * RANKS + RANKS, KINDS)):
+            held, doubled = held + hand[kind], doubled | int(hand[kind] >= 2) << kind
+            possible |= int(hand[kind] >= 3) << kind
+        pairs |= doubled * (held % 3 == 2)
+    while pairs:
+        pair, pairs, triplets = lowest(pairs), pairs & pairs - 1, possible
         while triplets != NONE:
-            lows = _as_runs(hand, pair, triplets)
-            if lows != NONE:
-                count, waits = count_of(triplets), _waits_in(tile, pair, triplets, lows)
+            lows, count = _as_runs(hand, pair, triplets), count_of(triplets)
+            waits = 0 if lows == NONE else _waits_in(tile, pair, triplets, lows)
+            while waits:
+                wait, waits = lowest(waits), waits & waits - 1
                 held = rows | _tile_rows(odds, hand, suits, count, lows == 0)
-                while waits:
-                    wait = lowest(waits)
-                    waits &= waits - 1
+                held |= int(is_single & (wait >= _EDGE) & (wait <= _PAIR)) << _SINGLE_WAIT
+                for is_drawn in range(2):
                     own = _hidden_rows(count + kongs[1] - int(wait == _TRIPLET and not is_drawn))
-                    own |= int(is_single & (wait >= _EDGE) & (wait <= _PAIR)) << _SINGLE_WAIT
-                    own = (held | own) & ~(barred | house.barred[wait])
-                    best = max(best, _total(odds, own, winds, dragons, kongs))
+                    bars = house.barred[wait] | house.barred[_IF_DRAWN if is_drawn else _IF_GIVEN]
+                    own = (held | own | _moment_rows(claimed, is_drawn)) & ~(barred | bars)
+                    tai = total_of(odds, own, winds, dragons, kongs)
+                    given, drawn = (
+                        (given, max(drawn, tai)) if is_drawn else (max(given, tai), drawn)
+                    )
             triplets = triplets - 1 & possible if triplets else NONE  # the next subset
-    return best
-
-
-@kernel
-def winning_tai(t: Record, odds: Record, hand: Array, tile: int, waits: int) -> tuple[int, int]:
-    """On a discard and self-drawn, for a ready hand whose `waits` include `tile`.
-
-    Either is NONE if it is under the rules' minimum.
-    """
-    house, claimed, is_single = odds.house, hand[CLAIMED], waits == 1 << tile
-    change(hand, tile, 1)
-    suits, kongs = _suits(hand), _kongs(hand)
-    either, winds, dragons = _honour_rows(odds, hand)
-    triplets, taken = _set_triplets_aside(t, hand, tile)
-    either |= _tile_rows(odds, hand, suits, triplets, hand[SIZE] == 2)
-    either |= int(is_single) << _SINGLE_WAIT
-    either |= int(kongs[0] > 0) << _OPEN_KONG | int(kongs[1] > 0) << _HIDDEN_KONG
-    barred = _barred(odds, claimed, suits, is_single)
-    given = drawn = NONE
-    for is_drawn in range(2):
-        rows = either | _moment_rows(claimed, is_drawn)
-        free, best = ~(barred | house.barred[_IF_DRAWN if is_drawn else _IF_GIVEN]), NONE
-        for wait in range(_TRIPLET + 1):
-            is_triplet = wait == _TRIPLET
-            if not (taken >> tile & 1 if is_triplet else hand[tile]):
-                continue
-            hidden = triplets + kongs[1] - int(is_triplet and not is_drawn)
-            held = (rows | _hidden_rows(hidden)) & free
-            # Finding out the wait is dear, and seldom makes a difference.
-            matters = held & house.barred_by_waits != 0
-            if matters or is_triplet or wait == _TWO_SIDED:
-                tai = _total(odds, held & ~house.barred[wait], winds, dragons, kongs)
-                if tai > best and (is_triplet or not matters or _ends(t, hand, tile, wait)):
-                    best = tai
-        given, drawn = drawn, NONE if best < odds.least_tai else min(best, odds.most_tai)
-    while taken:
-        change(hand, lowest(taken), 3)
-        taken &= taken - 1
-    change(hand, tile, -1)
     return given, drawn
 
 
 @kernel
-def _uncapped_likely_tai(odds: Record, hand: Array, away: int) -> float:
-    values, barred = odds.house.tai, odds.house.barred
-    tai = float(odds.flower_tai)
-    for tile in range(FIRST_HONOUR, KINDS):
-        held = 3 if hand[MELDED] >> tile - FIRST_HONOUR & 1 else min(hand[tile], 3)
-        share = 1.0 if held == 3 else (0.0, 0.03 * away, 0.5)[held] * (odds.left[tile, held] > 0)
-        tai += share * odds.honour_tai[tile]
-    has_honours = hand[NUMBERS + 3] > 0 or hand[MELDED] >> SUIT_BITS & 8 > 0
-    bars = barred[_IF_HONOURS] * has_honours | barred[_IF_FLOWERS] * odds.has_flowers
-    if hand[WANTED] != EVERY_KIND:
-        tai += values[_HALF_FLUSH]
-    elif not (hand[MELDED] & HAS_TRIPLET or bars >> _ALL_RUNS & 1):
-        tai += 0.2 * values[_ALL_RUNS]
-    if not hand[CLAIMED]:
-        tai += _STAYS_CONCEALED**away * (values[_CONCEALED] + values[_SELF_DRAWN] / 2)
-    if values[_PLAIN] and not (has_honours or odds.has_flowers):
-        tai += _total(odds, odds.sure | 1 << _PLAIN, 0, 0, (0, 0)) - odds.flower_tai
-    kongs = _kongs(hand)
-    tai += kongs[0] * values[_OPEN_KONG] + kongs[1] * values[_HIDDEN_KONG]
-    return float(tai + (odds.will_declare + _DECLARES * odds.may_declare) * values[_DECLARED])
+def winning_tai(odds: Record, hand: Array, tile: int, waits: int) -> tuple[int, int]:
+    """On a discard and self-drawn, for a ready hand whose `waits` include `tile`.
+
+    Either is NONE if it is under the rules' minimum. The patterns of the moment are left out.
+    """
+    change(hand, tile, 1)
+    given, drawn = exact_tai(odds, hand, tile, waits == 1 << tile, 0)
+    change(hand, tile, -1)
+    return _allowed(odds, given), _allowed(odds, drawn)
 
 
 @kernel
-def likely_tai(odds: Record, hand: Array, away: int) -> float:
-    """What a hand that is not ready will probably have, if it wins."""
-    tai = max(_uncapped_likely_tai(odds, hand, away), float(odds.least_tai))
-    return min(tai, float(odds.most_tai))
-
-
-@kernel
-def chance_of_enough(odds: Record, hand: Array, away: int) -> float:
-    """Roughly, that a hand which is not ready will have the rules' minimum once it is complete."""
-    short = odds.least_tai - _uncapped_likely_tai(odds, hand, away) - _WINDFALL
-    if_drawn = _ONE_MORE ** max(short - odds.house.tai[_SELF_DRAWN], 0.0)
-    return float(_DRAWN_SHARE * if_drawn + (1 - _DRAWN_SHARE) * _ONE_MORE ** max(short, 0.0))
-
-
-@kernel
-def share_with_enough(t: Record, odds: Record, hand: Array) -> float:
-    """Of the ways to complete any hand, about the share that has the rules' minimum."""
-    away = shanten(t, hand)
-    if away:
-        return chance_of_enough(odds, hand, away)
-    waits = rest = useful_kinds(t, hand)
-    enough = kinds = 0.0
-    while rest:
-        given, drawn = winning_tai(t, odds, hand, lowest(rest), waits)
-        rest &= rest - 1
-        enough += (1 - _DRAWN_SHARE) * (given != NONE) + _DRAWN_SHARE * (drawn != NONE)
-        kinds += 1
-    return enough / max(kinds, 1.0)
+def _allowed(odds: Record, tai: int) -> int:
+    return NONE if tai < odds.least_tai else min(tai, int(odds.most_tai))

@@ -4,10 +4,11 @@ import numpy as np
 
 from rules.tiles import KINDS
 from seats.search.compiled import Array, Record, kernel
+from seats.search.likely_tai import chance_of_enough, likely_tai
 from seats.search.model import DECLARED, EVERY_KIND, MELDED, NONE, WANTED, pace
 from seats.search.odds import ANY_TILE, DRAW, IDLE_CARE, MOST_SHANTEN, PONG, ROUNDS, TAI_SPAN
 from seats.search.shapes import lowest, shanten, useful_kinds
-from seats.search.tai import chance_of_enough, likely_tai, winning_tai
+from seats.search.tai import winning_tai
 
 _MOST = 4 * KINDS
 PROSPECTS = np.dtype(
@@ -67,7 +68,7 @@ def add_wins(t: Record, odds: Record, prospects: Record, hand: Array) -> None:
     while rest:
         tile = lowest(rest)
         rest &= rest - 1
-        tai = winning_tai(t, odds, hand, tile, waits) if counts_tai else (0, 0)
+        tai = winning_tai(odds, hand, tile, waits) if counts_tai else (0, 0)
         for source in (DRAW, PONG):
             is_drawn = int(source == DRAW)
             if tai[is_drawn] == NONE:

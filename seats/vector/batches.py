@@ -1,12 +1,13 @@
-"""The kernels that Python calls: each does one thing to every table."""
+"""The kernels that Python calls: each does one thing to the tables that `which` lists."""
 
 import numpy as np
 
 from rules.tiles import COPIES, KINDS
 from seats.learning.encoder import FACTS, OWN_FACTS, OWN_PLANES, SIZE
 from seats.search.compiled import Array, Record, kernel
-from seats.search.model import NONE
-from seats.search.shapes import lowest
+from seats.search.counts import counts_in
+from seats.search.model import NONE, ending_runs
+from seats.search.shapes import lowest, shanten, useful_kinds
 from seats.vector.play import (
     CHIS_ON,
     FIRST_KONG,
@@ -37,12 +38,10 @@ def _below(states: Array, n: int, bound: int) -> int:
 
 @kernel
 def deal_anew(
-    t: Record, terms: Record, tables: Array, logs: Array, states: Array, dealt: Array, due: Array
+    t: Record, terms: Record, tables: Array, logs: Array, states: Array, dealt: Array, which: Array
 ) -> None:
     """A table has two logs, which take turns, so the hand that has just ended stays."""
-    for n in range(len(tables)):
-        if not due[n]:
-            continue
+    for n in which:
         dealt[n] += 1
         s, log, total = tables[n], logs[n, dealt[n] % 2], 0
         for place in range(terms.tiles):
@@ -82,32 +81,50 @@ def step_all(
     tables: Array,
     logs: Array,
     dealt: Array,
+    which: Array,
     actions: Array,
-    payments: Array,
     over: Array,
 ) -> None:
-    for n in range(len(tables)):
+    for row, n in enumerate(which):
         s, log = tables[n], logs[n, dealt[n] % 2]
         if not s.over:
-            log.moves[log.made] = actions[n]
+            log.moves[log.made] = actions[row]
             log.made += 1
-            step(t, odds, terms, s, actions[n])
-        over[n] = s.over
-        for seat in range(4):
-            payments[n, seat] = s.payments[seat]
+            step(t, odds, terms, s, actions[row])
+        over[row] = s.over
 
 
 @kernel
-def observe_all(terms: Record, tables: Array, seen: Array, masks: Array, seats: Array) -> None:
-    for n in range(len(tables)):
-        seats[n] = tables[n].asked
-        _observe(terms, tables[n], seen[n])
-        _mask(tables[n], masks[n])
+def observe_all(
+    terms: Record, tables: Array, which: Array, seen: Array, masks: Array, seats: Array
+) -> None:
+    for row, n in enumerate(which):
+        if seats[row] == NONE:
+            seats[row] = tables[n].asked
+        _observe(terms, tables[n], seats[row], seen[row])
+        _mask(tables[n], masks[row])
 
 
 @kernel
-def _observe(terms: Record, s: Record, seen: Array) -> None:
-    own, seat = s.seats[s.asked], s.asked
+def shanten_of_all(t: Record, tables: Array, which: Array, seats: Array, away: Array) -> None:
+    for row, n in enumerate(which):
+        away[row] = shanten(t, tables[n].seats[seats[row]].hand)
+
+
+@kernel
+def list_wants(t: Record, tables: Array, which: Array, wants: Array) -> None:
+    for row, n in enumerate(which):
+        for place in range(1, 4):
+            own = tables[n].seats[(tables[n].asked + place) % 4]
+            ones, twos, fours = counts_in(own.hand)
+            claimable = twos | fours | ending_runs(ones | twos | fours) * (place == 1)
+            wants[row, place - 1, 0] = own.waits * (not own.missed_win)
+            wants[row, place - 1, 1] = useful_kinds(t, own.hand) & claimable & ~own.waits
+
+
+@kernel
+def _observe(terms: Record, s: Record, seat: int, seen: Array) -> None:
+    own = s.seats[seat]
     for tile in range(KINDS):
         seen[tile] = own.hand[tile]
     for place in range(_DRAWN, _SEAT_PLANES):
@@ -117,14 +134,21 @@ def _observe(terms: Record, s: Record, seen: Array) -> None:
         _copy(planes, seen[_SEAT_PLANES + place * len(planes) :])
         _copy(facts, seen[_SEAT_FACTS + place * len(facts) :])
     _mark(seen[_MISSED_PONGS:], own.missed_pongs, 1)
-    _mark(seen[_SEAT_PLANES + MELDED_TILES :], own.hidden_kongs, COPIES)
-    if s.offer != NONE:
+    for place in range(4 if s.over else 1):  # the end of a hand shows every kong
+        melded = seen[_SEAT_PLANES + place * len(own.planes) + MELDED_TILES :]
+        _mark(melded, s.seats[(seat + place) % 4].hidden_kongs, COPIES)
+    is_offered = s.offer != NONE and not s.over
+    if is_offered:
         seen[_OFFER + s.offer] = 1
     elif s.drawn != NONE and not s.over:
         seen[_DRAWN + s.drawn] = 1
     facts = seen[_OWN_FACTS:]
     facts[0], facts[1], facts[2], facts[3] = s.live, own.wind, s.round_wind, (s.dealer - seat) % 4
-    facts[4], facts[5], facts[6] = min(s.streak, 255), (s.turn - seat) % 4, s.robbing
+    facts[4], facts[5], facts[6] = (
+        min(s.streak, 255),
+        (s.turn - seat) % 4 * is_offered,
+        s.robbing and is_offered,
+    )
     facts[7], facts[8], facts[9] = own.missed_win, terms.flowers, terms.missed_win_bars
     facts[10], facts[11] = terms.swapping_barred, terms.robbing_kong
 

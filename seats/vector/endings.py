@@ -28,7 +28,7 @@ def end_by_wins(odds: Record, terms: Record, s: Record, winners: int) -> None:
             rows |= (_ROBBED if s.robbing else _LAST_DISCARD * int(s.live == 0)) | _HUMAN * is_first
             change(own.hand, tile, 1)
         set_seat(odds, own.flowers, own.wind, s.round_wind)
-        tai = exact_tai(odds, own.hand, tile, int(is_drawn), own.waits == 1 << tile, rows)
+        tai = exact_tai(odds, own.hand, tile, own.waits == 1 << tile, rows)[int(is_drawn)]
         _pay(terms, s, seat, NONE if is_drawn else s.turn, tai)
 
 
@@ -53,9 +53,16 @@ def end_by_flowers(terms: Record, s: Record) -> bool:
 def _pay(terms: Record, s: Record, winner: int, only: int, tai: int) -> None:
     for payer in range(4):
         if payer != winner and only in (NONE, payer):
-            dealers = terms.dealer_tai + s.streak * terms.streak_tai
-            dealers *= int(s.dealer in (winner, payer))
-            paid = min(tai + dealers, terms.cap + dealers * int(terms.cap_on_hand))
-            s.payments[winner] += terms.per_win + terms.per_tai * paid
-            s.payments[payer] -= terms.per_win + terms.per_tai * paid
+            points = payment(terms, s, winner, payer, tai)
+            s.payments[winner] += points
+            s.payments[payer] -= points
+            s.winners, s.payers = s.winners | 1 << winner, s.payers | 1 << payer
     s.over = True
+
+
+@kernel
+def payment(terms: Record, s: Record, winner: int, payer: int, tai: int) -> int:
+    dealers = terms.dealer_tai + s.streak * terms.streak_tai
+    dealers *= (s.dealer == winner) | (s.dealer == payer)
+    paid = min(tai + dealers, terms.cap + dealers * terms.cap_on_hand)
+    return int(terms.per_win + terms.per_tai * paid)

@@ -60,6 +60,7 @@ def deal(t: Record, terms: Record, s: Record, dice: int) -> None:
     s.front, s.live, s.streak = DEALT, terms.tiles - DEALT - DEAD_WALL, 0
     s.turn, s.asked, s.origin, s.offer, s.barred = s.dealer, s.dealer, DEAL, NONE, 0
     s.robbing = s.any_melds = s.over = False
+    s.winners = s.payers = 0
     for turn in range(4):
         seat = (s.dealer + turn) % 4
         own, s.payments[seat] = s.seats[seat], 0
@@ -69,7 +70,7 @@ def deal(t: Record, terms: Record, s: Record, dice: int) -> None:
         for place in range(HAND_SIZE + (turn == 0)):
             tile = last = int(s.wall[terms.dealt[turn, place]])
             while tile >= KINDS:
-                _show_flower(own, tile)
+                show_flower(own, tile)
                 tile = replacement = _take_replacement(s)
             change(own.hand, tile, 1)
         if turn == 0:
@@ -95,7 +96,7 @@ def _clear(own: Record) -> None:
 
 
 @kernel
-def _show_flower(own: Record, flower: int) -> None:
+def show_flower(own: Record, flower: int) -> None:
     own.flowers |= 1 << flower - KINDS
     own.facts[N_FLOWERS] += 1
     own.facts[N_OWN_FLOWERS] += int((flower - KINDS) % 4 == own.wind)
@@ -322,7 +323,7 @@ def _draw(t: Record, terms: Record, s: Record, origin: int) -> None:
             change(own.hand, tile, 1)
             s.drawn, s.origin = tile, origin
             return
-        _show_flower(own, tile)
+        show_flower(own, tile)
         if end_by_flowers(terms, s):
             return
         origin = max(origin, REPLACEMENT)

@@ -4,7 +4,6 @@ import numpy as np
 
 from rules import Game, Rules
 from rules.chairs import SEATS
-from rules.errors import InputError
 from rules.invariants import state_of
 from rules.scoring.patterns import DEALER, FLOWER_WINS, STREAK
 from rules.scoring.scorer import tai_values
@@ -13,6 +12,7 @@ from rules.wall import DEALT_PLACES, full_set
 from seats.learning.encoder import SEAT_FACTS, SEAT_PLANES, Place
 from seats.search.compiled import Record, record
 from seats.search.model import FIELDS, NONE, model_hand
+from seats.search.stakes import usual_win
 from seats.search.tai import rows_named
 
 ORIGINS = ("deal", "wall", "replacement", "open_kong")
@@ -31,13 +31,13 @@ _SWITCHES = (
     "flowers", "missed_win_bars", "missed_pong_bars", "swapping_barred", "robbing_kong",
     "open_kong_on_previous_seat", "win_on_open_kong_replacement",
 )  # fmt: skip
-_LACKS = {"declaring_ready": False, "min_tai": 0, "flower_wins": "alone"}
 
 TERMS = np.dtype(
     [
         *((name, "?") for name in (*_SWITCHES, "winds_by_dice", "cap_on_hand")),
         *((name, "i8") for name in ("per_win", "per_tai", "cap", "dealer_tai", "streak_tai")),
         ("tiles", "i8"),
+        ("usual_win", "i8"),
         # [seats that claim a win]: whether all of them are paid.
         ("all_win", "u1", 4),
         # 七搶一, 八仙過海 and 配牌花胡.
@@ -76,6 +76,9 @@ TABLE = np.dtype(
         ("barred", "i8"),
         ("earlier", "i8"),
         *((name, "?") for name in ("robbing", "can_win", "any_melds", "over")),
+        # Sets of seats.
+        ("winners", "i8"),
+        ("payers", "i8"),
         ("payments", "i8", 4),
         ("wall", "u1", _PIECES),
     ],
@@ -95,12 +98,11 @@ LOG = np.dtype(
 
 
 def terms_of(rules: Rules) -> Record:
-    if lacking := [name for name, usual in _LACKS.items() if getattr(rules, name) != usual]:
-        raise InputError(f"the vector table cannot play {' or '.join(lacking)}: use TableEnv")
     terms, tai, pieces = record(TERMS), tai_values(rules), [tile for tile, _ in full_set(rules)]
     for name in _SWITCHES:
         terms[name] = getattr(rules, name)
     terms.per_win, terms.per_tai, terms.cap = rules.base, rules.per_tai, rules.cap
+    terms.usual_win = usual_win(rules)
     terms.winds_by_dice, terms.cap_on_hand = rules.seat_wind == "dice", rules.cap_on == "hand"
     terms.dealer_tai, terms.streak_tai = tai[DEALER.name], sum(tai[row.name] for row in STREAK)
     terms.all_win[2:] = rules.winners == "all", rules.winners != "nearest"
@@ -125,7 +127,7 @@ def table_of(game: Game) -> Record:
         table.earlier = max((n for n, t in enumerate(before, 1) if t == offer.tile), default=0)
     else:
         free = _kinds(tuple(a.tile for a in state.legal[state.turn] if a.kind == "discard"))
-        table.barred = ~free
+        table.barred = _kinds(tuple(state.players[state.turn].hand.kinds())) & ~free
     for seat, player in zip(SEATS, state.players, strict=True):
         melds, flowers = player.melds, state.flowers[seat]
         place = Place(player.wind)

@@ -5,6 +5,7 @@ import typer
 from table.cli.app import Command
 from table.cli.train_dqn import dqn
 from table.cli.train_imitate import imitate
+from table.cli.train_ppo import ppo
 
 train = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -17,3 +18,4 @@ def _train(context: typer.Context) -> None:
 
 train.command(cls=Command)(imitate)
 train.command(cls=Command)(dqn)
+train.command(cls=Command)(ppo)

@@ -1,37 +1,27 @@
 """``tai16 train dqn``."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
-
-from rules.errors import InputError
 from table.cli.flags import RuleSet, flag, settings_from_flags
-from table.cli.output import INTERRUPTED, JsonFlag, complain, fail, print_json, print_table
+from table.cli.output import JsonFlag, fail
 from table.cli.train_flags import (
     Device,
+    EvaluateEvery,
+    EvaluateHands,
+    Hands,
     NetworkName,
     Out,
     Resume,
     Threads,
     TrainingSeed,
+    built_in,
+    model_from,
     network_of,
     outputs_of,
+    playable_rules,
+    setting,
     start_torch,
 )
-
-if TYPE_CHECKING:
-    from seats.learning.weights import Model
-
-_EVALUATIONS = 10
-_EVALUATION_TABLES = 128
-
-
-def _setting(metavar: str, text: str, default: object, from_a_model: object = None) -> Any:
-    other = "" if from_a_model is None else f"; with --from {from_a_model}"
-    return flag(metavar, f"{text} [default: {default}{other}]")
 
 
 def dqn(
@@ -43,42 +33,35 @@ def dqn(
         list[str] | None,
         flag("BOT", "A built-in opponent: once for all three, or three times. [default: itself]"),
     ] = None,
-    hands: Annotated[
-        int, typer.Option(metavar="N", min=1, max=10**9, help="Hands to train on, in all.")
-    ] = 2000,
+    hands: Hands = 2000,
     rules: RuleSet = None,
     network: NetworkName = None,
-    learning_rate: Annotated[float | None, _setting("X", "Adam's step.", 0.002, 0.0002)] = None,
-    discount: Annotated[float | None, _setting("X", "For each decision.", 0.9, 1)] = None,
-    steps: Annotated[int | None, _setting("N", "Decisions that a return spans.", 1, 4)] = None,
+    learning_rate: Annotated[float | None, setting("X", "Adam's step.", 0.002, 0.0002)] = None,
+    discount: Annotated[float | None, setting("X", "For each decision.", 0.9, 1)] = None,
+    steps: Annotated[int | None, setting("N", "Decisions that a return spans.", 1, 4)] = None,
     shaping: Annotated[
-        float | None, _setting("POINTS", "The potential of a step of shanten.", 1000, 0)
+        float | None, setting("POINTS", "The potential of a step of shanten.", 1000, 0)
     ] = None,
     anchor: Annotated[
-        float | None, _setting("X", "Penalty on the drift from the first policy.", 0, 0.05)
+        float | None, setting("X", "Penalty on the drift from the first policy.", 0, 0.05)
     ] = None,
-    epsilon: Annotated[float | None, _setting("X", "Share of random moves.", 0.1, 0)] = None,
+    epsilon: Annotated[float | None, setting("X", "Share of random moves.", 0.1, 0)] = None,
     temperature: Annotated[
-        float | None, _setting("X", "Of the softmax that draws the other moves.", 0, 1)
+        float | None, setting("X", "Of the softmax that draws the other moves.", 0, 1)
     ] = None,
     warm_up: Annotated[
         int | None,
-        _setting("HANDS", "Epsilon falls from 1; with --from, the policy is held.", 100, 1000),
+        setting("HANDS", "Epsilon falls from 1; with --from, the policy is held.", 100, 1000),
     ] = None,
-    tables: Annotated[int | None, _setting("N", "Hands played side by side.", 16, 64)] = None,
-    batch: Annotated[int | None, _setting("N", "Transitions in an update.", 64, 256)] = None,
-    reuse: Annotated[float | None, _setting("X", "Times that each is learned from.", 2, 1)] = None,
-    buffer: Annotated[int | None, _setting("N", "Decisions kept for replay.", 50_000)] = None,
+    tables: Annotated[int | None, setting("N", "Hands played side by side.", 16, 64)] = None,
+    batch: Annotated[int | None, setting("N", "Transitions in an update.", 64, 256)] = None,
+    reuse: Annotated[float | None, setting("X", "Times that each is learned from.", 2, 1)] = None,
+    buffer: Annotated[int | None, setting("N", "Decisions kept for replay.", 50_000)] = None,
     target_every: Annotated[
-        int | None, _setting("N", "Updates between copies to the target network.", 100)
+        int | None, setting("N", "Updates between copies to the target network.", 100)
     ] = None,
-    evaluate_every: Annotated[
-        int | None,
-        typer.Option(metavar="HANDS", min=1, help="[default: a tenth of --hands]"),
-    ] = None,
-    evaluate_hands: Annotated[
-        int, typer.Option(metavar="N", min=2, max=10**5, help="Fixed walls for each evaluation.")
-    ] = 256,
+    evaluate_every: EvaluateEvery = None,
+    evaluate_hands: EvaluateHands = 256,
     seed: TrainingSeed = 0,
     resume: Resume = False,
     device: Device = None,
@@ -86,9 +69,8 @@ def dqn(
     as_json: JsonFlag = False,
 ) -> None:
     """Learn by deep Q-learning, in self-play or against built-in bots."""
-    from rules.options import FIRST_OPTIONS, stored_options
-    from seats.learning.dqn_settings import FROM_A_MODEL, DqnSettings
-    from table.support.rules_file import load_rules
+    from rules.options import stored_options
+    from seats.learning.settings import FROM_A_MODEL, ITSELF, DqnSettings
 
     files = outputs_of(out, resume)
     settings = settings_from_flags(
@@ -97,84 +79,38 @@ def dqn(
         anchor=anchor, epsilon=epsilon, temperature=temperature, warm_up=warm_up, tables=tables,
         batch=batch, reuse=reuse, buffer=buffer, target_every=target_every,
     )  # fmt: skip
-    rule_set, opponents = load_rules(rules or "taiwan"), _opponents(against or [])
-    first = network_of(network) if start is None else _model(start, network)
+    opponents = against or []
+    if all(spec.strip().lower() == ITSELF for spec in opponents):
+        opponents = []
+    if len(opponents) not in (0, 1, 3):
+        fail(
+            f"--against: give it once for all three opponents, or three times, not {len(opponents)}"
+        )
+    opponents *= 3 if len(opponents) == 1 else 1
+    named, rule_set = [*map(built_in, opponents)], playable_rules(rules or "taiwan")
+    first, origin = (
+        (network_of(network), None) if start is None else model_from(start, files, resume)
+    )
+    if network and not isinstance(first, str) and network_of(network) != first.network:
+        fail(f"--network: {start} is a {first.network} network")
     on = start_torch(device, threads)
 
     from seats.learning.dqn import QLearning
-    from seats.learning.lockstep import Tables
-    from table.cli.train_dqn_run import DqnRun, cells
+    from table.cli.train_run import Run
 
-    options = stored_options(rule_set)
-    # A resume compares only the keys that it writes itself, so later options share the key of tai.
-    options["tai"] += tuple((key, options.pop(key)) for key in [*options][len(FIRST_OPTIONS) :])
     recipe = {
         "trainer": "dqn",
-        "--from": None if isinstance(first, str) else _fingerprint(first),
+        "--from": origin,
         "--network": first if isinstance(first, str) else first.network,
-        "--against": " ".join(map(_identified, opponents)) or "itself",
+        "--against": " ".join(named) or ITSELF,
         "--seed": seed,
         "--evaluate-hands": evaluate_hands,
         **{f"--{name.replace('_', '-')}": value for name, value in settings},
-        **{f"the rule {name}": value for name, value in options.items()},
+        **{f"the rule {name}": value for name, value in stored_options(rule_set).items()},
     }
     learning = QLearning(first, rule_set, opponents, settings, seed, on)
-    judges = Tables(rule_set, opponents or ["greedy"] * 3, min(evaluate_hands, _EVALUATION_TABLES))
-    run = DqnRun(learning, judges, evaluate_hands, files, recipe, anchored=settings.anchor > 0)
-    if resume:
-        run.resume()
-    if hands < learning.hands:
-        fail(f"--hands: {files.checkpoint} has already played {learning.hands}")
-    if start is not None and settings.warm_up:
-        same = ", so this model makes the same moves" * (hands <= settings.warm_up)
-        complain(f"the policy is held for the first {settings.warm_up:,} hands (--warm-up){same}")
-    run.train(hands, evaluate_every or max(hands // _EVALUATIONS, 1))
-    if learning.hands < hands:
-        fail(f"stopped after {learning.hands} hands: add --resume to go on", INTERRUPTED)
-    if as_json:
-        print_json({"model": str(files.model), "seed": seed, "hands": hands, "curve": run.curve})
-        return
-    print_table(
-        ["Hands", "Points", "95% interval", "Won", "Dealt in", "Shanten"],
-        map(cells, run.curve),
-        left=0,
-    )
-    print(f"\nThe curve is in {files.plot}. Seat the model as net:weights={files.model}")
-
-
-def _opponents(specs: list[str]) -> list[str]:
-    from seats.spec import check_built_in
-
-    if len(specs) not in (0, 1, 3):
-        fail(f"--against: give it once for all three opponents, or three times, not {len(specs)}")
-    for spec in specs:
-        try:
-            check_built_in(spec)
-        except InputError as error:
-            fail(f"--against: {error}")
-    return specs * 3 if len(specs) == 1 else specs
-
-
-def _identified(spec: str) -> str:
-    """With the fingerprint of its weights, which may not change before a resume."""
-    from seats.learning.weights import load
-    from seats.spec import check_built_in
-
-    path = check_built_in(spec)[1].get("weights")
-    return f"{spec} ({_fingerprint(load(Path(path)))})" if path else spec
-
-
-def _model(source: str, network: str | None) -> Model:
-    from seats.learning.weights import SHIPPED, load
-
-    model = load(SHIPPED if source.strip().lower() == "shipped" else Path(source))
-    if network and network_of(network) != model.network:
-        fail(f"--network: {source} is a {model.network} network")
-    return model
-
-
-def _fingerprint(model: Model) -> str:
-    from hashlib import sha256
-
-    weights = b"".join(model.weights[name].tobytes() for name in sorted(model.weights))
-    return f"weights {sha256(weights).hexdigest()[:12]}"
+    panels = {"Shanten at the end": ["shanten"], "Huber loss": ["loss"]}
+    panels |= {"Drift, in nats": ["drift"]} if settings.anchor else {}
+    held = 0 if start is None else settings.warm_up
+    run = Run(learning, evaluate_hands, files, recipe, panels)
+    run.carry_out(hands, evaluate_every, held, resume=resume, as_json=as_json)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from rules.errors import InputError
 from table.cli.flags import flag
 from table.cli.output import fail, need_extra
 
 if TYPE_CHECKING:
     import torch
+
+    from rules import Rules
+    from seats.learning.weights import Model
 
 Out = Annotated[
     Path,
@@ -26,11 +31,27 @@ TrainingSeed = Annotated[
 Resume = Annotated[
     bool, typer.Option("--resume", help="Go on from the checkpoint. Give the same flags again.")
 ]
-NetworkName = Annotated[str | None, flag("NAME", "suits or dense. [default: suits]", "--network")]
+NetworkName = Annotated[
+    str | None, flag("NAME", "features, suits or dense. [default: suits]", "--network")
+]
 Device = Annotated[
     str | None, flag("NAME", "cpu, cuda or mps. [default: a GPU if there is one]", "--device")
 ]
 Threads = Annotated[int, typer.Option(metavar="N", min=1, max=256, help="PyTorch's CPU threads.")]
+Hands = Annotated[
+    int, typer.Option(metavar="N", min=1, max=10**9, help="Hands to train on, in all.")
+]
+EvaluateEvery = Annotated[
+    int | None, typer.Option(metavar="HANDS", min=1, help="[default: a tenth of --hands]")
+]
+EvaluateHands = Annotated[
+    int, typer.Option(metavar="N", min=2, max=10**5, help="Fixed walls for each evaluation.")
+]
+
+
+def setting(metavar: str, text: str, default: object, from_a_model: object = None) -> Any:
+    other = "" if from_a_model is None else f"; with --from {from_a_model}"
+    return flag(metavar, f"{text} [default: {default}{other}]")
 
 
 class Outputs(NamedTuple):
@@ -62,6 +83,49 @@ def network_of(name: str | None) -> str:
     if name not in NETWORKS:
         fail(f"--network: {name!r} is not one of {', '.join(NETWORKS)}")
     return name
+
+
+def model_from(source: str, files: Outputs, resume: bool) -> tuple[Model, str]:
+    """The model of `--from`, and the fingerprint that a resume must repeat."""
+    from seats.learning.weights import SHIPPED, load
+
+    is_shipped = source.strip().lower() == "shipped"
+    # An upgrade may have shipped another since. The checkpoint replaces these weights anyway.
+    if is_shipped and resume and files.model.exists():
+        model = load(files.model)
+        if (origin := model.notes.get("from", "None")) != "None":
+            return model, origin
+    model = load(SHIPPED if is_shipped else Path(source))
+    return model, _fingerprint(model)
+
+
+def _fingerprint(model: Model) -> str:
+    weights = b"".join(model.weights[name].tobytes() for name in sorted(model.weights))
+    return f"weights {sha256(weights).hexdigest()[:12]}"
+
+
+def built_in(spec: str) -> str:
+    """An opponent, with the fingerprint of its weights, which may not change before a resume."""
+    from seats.learning.weights import load
+    from seats.spec import check_built_in
+
+    try:
+        path = check_built_in(spec)[1].get("weights")
+    except InputError as error:
+        fail(f"--against: {error}")
+    return f"{spec} ({_fingerprint(load(Path(path)))})" if path else spec
+
+
+def playable_rules(source: str) -> Rules:
+    from seats.vector.engine import check_playable
+    from table.support.rules_file import load_rules
+
+    rules = load_rules(source)
+    try:
+        check_playable(rules)
+    except InputError as error:
+        fail(f"--rules: {error}")
+    return rules
 
 
 def start_torch(device: str | None, threads: int) -> torch.device:

@@ -7,10 +7,11 @@ from rules.actions import WIN
 from rules.tiles import KINDS
 from seats.search.choices import Line, for_one_suit, lines_of
 from seats.search.compiled import Record
+from seats.search.likely_tai import likely_tai
 from seats.search.model import NONE
 from seats.search.shapes import TABLES, useful_kinds
 from seats.search.stakes import odds_in_points
-from seats.search.tai import likely_tai, winning_tai
+from seats.search.tai import winning_tai
 
 _MORE_TAI = 0.2
 _SAFER = 0.005
@@ -73,7 +74,7 @@ def _prospect(line: Line, odds: Record, unseen: list[int]) -> Prospect:
     else:
         useful = total = 0
         for tile, count in left.items():
-            ways = winning_tai(TABLES, odds, line.hand, tile, kinds) if count else ()
+            ways = winning_tai(odds, line.hand, tile, kinds) if count else ()
             if legal := [tai for tai in ways if tai != NONE]:
                 useful, total = useful + count, total + count * legal[0]
         tai = total / max(useful, 1)

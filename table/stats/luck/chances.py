@@ -1,103 +1,67 @@
-"""Every chance event of a real hand, and each way in which it could have gone."""
+"""The deal and the draws of a real hand, put to the critic as the vector table's are."""
 
-import numpy as np
+from rules.tiles import KINDS
+from seats.search.compiled import Array, Record, kernel
+from seats.search.model import AN_OPEN_KONG, CLAIMED, DECLARED, MELDED, NONE, lay_meld
+from seats.search.shapes import HAND_FIELDS, change
+from seats.vector.critic_inputs import describe
+from seats.vector.guesses import AIMLESS, learn_style
+from seats.vector.play import show_flower
+from seats.vector.state import DISCARDS, MELDED_TILES
 
-from rules.tiles import COPIES, KINDS
-from seats.search.compiled import Array, Record, allocating_kernel, kernel
-from seats.search.shapes import HAND_FIELDS, change, spare_kinds
-from table.stats.luck.model import (
-    CAREFUL,
-    CARELESS,
-    DECLARED,
-    FIELDS,
-    HASTY,
-    STYLE,
-    describe,
-    lay_meld,
-    likely_discard,
-    play_draw,
-    summarise,
-)
-
-DRAW, DISCARD, GIVE, CHI, PONG, HIDDEN_KONG, FLOWER, WAIT, DECLARE = range(9)
-"""Changes to the table, each with a seat and a tile. WAIT marks a seat as about to draw."""
-
-_LAPSES_OF_THE_CARELESS = 2
+DRAW, DISCARD, GIVE, CHI, PONG, OPEN_KONG, HIDDEN_KONG, DECLARE = range(8)
+"""Changes to the table, each with a seat and a tile. GIVE puts a tile of the hand in a meld."""
+ROTATIONS = 4
 
 
-@allocating_kernel
-def list_outcomes(
-    t: Record, table: Array, changes: Array, live: int, rows: Array, gains: Array, notes: Array
-) -> int:
-    """Fill a row for each outcome, and return their number.
+@kernel
+def list_chances(
+    t: Record,
+    odds: Record,
+    terms: Record,
+    s: Record,
+    notes: Record,
+    changes: Array,
+    habits: Array,
+    positions: Array,
+    surprises: Array,
+) -> None:
+    """Fill a row for each way to pass the dealt hands round, the true one last, and for each draw.
 
-    `table` holds 16 tiles a seat, and `changes` begins with the dealer's 17th. An outcome has
-    either features in `rows` or final `gains`. Its `notes` are its weight, which is 1 if it came
-    less its chance of coming, and the seat that draws next, or -1.
+    `habits` is zeros but for its last row, which has each seat's first style.
     """
-    wall = np.empty(KINDS, np.int64)
-    for tile in range(KINDS):
-        wall[tile] = COPIES - table[:, tile].sum()
-    trial = table.copy()
-    # The same four hands could have been dealt to the seats in any rotation.
-    for count in range(4):
-        for seat in range(4):
-            _copy(table[(seat + count) % 4], trial[seat], HAND_FIELDS)
-            summarise(t, trial, seat)
-        describe(trial, wall, changes[0, 1], live, rows[count])
-        notes[count, 0], notes[count, 1] = (count == 0) - 0.25, changes[0, 1]
-    count = 4
-    misses = np.zeros((4, 3), np.int64)
-    for seat in range(4):
-        summarise(t, table, seat)
-    for kind, seat, tile in changes:
-        if kind == DRAW:
-            live -= 1
-            left = wall.sum()
-            for other in range(KINDS):
-                if not wall[other]:
-                    continue
-                for row in range(4):
-                    _copy(table[row], trial[row], FIELDS)
-                weight = (other == tile) - wall[other] / left
-                wall[other] -= 1
-                first = play_draw(t, trial, wall, seat, other, live, gains[count])
-                if first >= 0:
-                    describe(trial, wall, first, live, rows[count])
-                wall[other] += 1
-                notes[count, 0], notes[count, 1] = weight, first
-                count += 1
-            wall[tile] -= 1
-            change(table[seat], tile, 1)
-        elif kind == FLOWER:
-            live -= 1
-        elif kind == WAIT:
-            summarise(t, table, seat)
-        elif kind == DECLARE:
-            table[seat, DECLARED] = 1
+    styles = habits[4]
+    for row in range(ROTATIONS):
+        change(s.seats[s.dealer].hand, s.drawn, -1)
+        for seat in range(3):
+            one, other = s.seats[seat].hand, s.seats[seat + 1].hand
+            for field in range(HAND_FIELDS):
+                one[field], other[field] = other[field], one[field]
+        change(s.seats[s.dealer].hand, s.drawn, 1)
+        describe(t, odds, terms, s, notes, styles, positions[row], surprises[row])
+    row = ROTATIONS
+    for n in range(len(changes)):
+        kind, tile = changes[n, 0], changes[n, 2]
+        s.turn = s.asked = changes[n, 1]
+        own = s.seats[s.turn]
+        s.live -= kind == DRAW
+        if kind == DRAW and tile >= KINDS:
+            # Given that a tile is no flower, each other tile is as likely.
+            show_flower(own, tile)
+        elif kind == DRAW:
+            change(own.hand, tile, 1)
+            s.drawn, s.offer = tile, NONE
+            describe(t, odds, terms, s, notes, styles, positions[row], surprises[row])
+            row += 1
         elif kind in (DISCARD, GIVE):
-            if kind == DISCARD and not table[seat, DECLARED]:
-                _learn_style(t, table, wall, seat, tile, misses[seat])
-            change(table[seat], tile, -1)
+            if kind == DISCARD and not own.hand[MELDED] & DECLARED and styles[s.turn] != AIMLESS:
+                styles[s.turn] = learn_style(t, s, notes, tile, habits[s.turn])
+            change(own.hand, tile, -1)
+            own.planes[(DISCARDS if kind == DISCARD else MELDED_TILES) + tile] += 1
+        elif kind == DECLARE:
+            own.hand[MELDED] |= DECLARED
+        elif kind == OPEN_KONG:
+            own.hand[MELDED] += AN_OPEN_KONG
         else:
-            lay_meld(table[seat], tile, kind == CHI, kind != HIDDEN_KONG)
-    return count
-
-
-@kernel
-def _copy(source: Array, target: Array, fields: int) -> None:
-    """Assigning a slice would take numba seconds to compile."""
-    for field in range(fields):
-        target[field] = source[field]
-
-
-@kernel
-def _learn_style(t: Record, table: Array, wall: Array, me: int, tile: int, misses: Array) -> None:
-    """Go by this hand's earlier discards alone, which keeps the estimate unbiased."""
-    for style in (HASTY, CAREFUL):
-        misses[style] += likely_discard(t, table, wall, me, style, -1) != tile
-    misses[CARELESS] += 1 - (spare_kinds(t, table[me]) >> tile & 1)
-    if misses[CARELESS] >= _LAPSES_OF_THE_CARELESS:
-        table[me, STYLE] = CARELESS
-    else:
-        table[me, STYLE] = CAREFUL if misses[CAREFUL] < misses[HASTY] else HASTY
+            lay_meld(own.hand, tile, kind == CHI)
+            own.hand[CLAIMED] -= kind == HIDDEN_KONG

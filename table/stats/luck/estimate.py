@@ -1,24 +1,39 @@
 """The luck of each seat in one recorded hand."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from rules import Event, Game
-from rules.chairs import SEATS
-from rules.scoring.payments import price
-from rules.tiles import KINDS, PLANTS, SEASONS
-from seats.search.compiled import Array
-from seats.search.shapes import HAND_FIELDS, TABLES, as_array
-from table.stats.luck import chances, model
+from rules import Game, Rules
+from rules.tiles import KINDS
+from seats.learning.critic import appraise
+from seats.search.compiled import Array, Record, as_matrix, record, records
+from seats.search.odds import ODDS
+from seats.search.shapes import TABLES
+from seats.search.tai import set_house
+from seats.vector.bots import EFFICIENT
+from seats.vector.critic_inputs import POSITION
+from seats.vector.guesses import NOTES
+from seats.vector.state import table_of, terms_of
+from seats.vector.surprises import SURPRISE
+from table.stats.luck import chances
+from table.stats.luck.chances import DRAW, ROTATIONS
 
 WEIGHTS = Path(__file__).with_name("value.npz")
-_TYPICAL_TAI = 2
 _BLAS = ThreadpoolController().select(user_api="blas")
-_MELDS = {"chi": chances.CHI, "pong": chances.PONG, "open_kong": chances.PONG}
+_PLAIN = {"draw": DRAW, "replacement": DRAW, "discard": chances.DISCARD}
+_MELDS = {
+    "chi": (1, [chances.CHI]),
+    "pong": (1, [chances.PONG]),
+    "open_kong": (1, [chances.PONG, chances.OPEN_KONG]),
+    "added_kong": (0, [chances.OPEN_KONG]),
+    "concealed_kong": (0, [chances.HIDDEN_KONG]),
+}
+"""How many of the event's tiles are claimed ones, which come first, and what is then laid."""
+_terms_of = lru_cache(maxsize=32)(terms_of)
 
 
 def luck(positions: Sequence[Game]) -> list[float]:
@@ -26,74 +41,50 @@ def luck(positions: Sequence[Game]) -> list[float]:
     dealt = positions[0]
     if dealt.over:
         return [0.0] * 4
-    dealer = dealt.view(dealt.setup.dealer)
-    assert dealer.drawn is not None
-    events = (event for game in positions[1:] for event in game.events)
-    changes = [(chances.DRAW, dealer.seat, dealer.drawn), *(c for e in events for c in _changes(e))]
-    most = 4 + KINDS * sum(kind == chances.DRAW for kind, _, _ in changes)
-    rows = np.zeros((most, model.FEATURES), np.float32)
-    gains, notes = np.zeros((most, 4)), np.zeros((most, 2))
-    count = chances.list_outcomes(
-        TABLES, _table(dealt), np.array(changes, np.int64), dealer.live + 1, rows, gains, notes
+    changes = np.array(_changes(positions[1:]), np.int64)
+    kinds, seats, tiles = (changes := changes.reshape(-1, 3)).T
+    turns = np.append([dealt.setup.dealer] * ROTATIONS, seats[(kinds == DRAW) & (tiles < KINDS)])
+    rows, terms = (
+        (records(POSITION, len(turns)), records(SURPRISE, len(turns))),
+        _terms_of(dealt.rules),
     )
-    weights, first = notes[:count].T
-    in_tai = weights @ gains[:count]
+    habits = np.zeros((5, 4), np.int64)
+    habits[4] = EFFICIENT
+    state = table_of(dealt), record(NOTES), changes, habits
+    chances.list_chances(TABLES, _odds(dealt.rules), terms, *state, *rows)
     # On a busy machine, BLAS's threads make products this small five times slower.
     with _BLAS.limit(limits=1):
-        values = value(rows[:count])
-    for seat in SEATS:
-        in_tai += np.roll((weights * (first == seat)) @ values, seat)
-    points_a_tai = price(_TYPICAL_TAI, dealt.rules) / (2 + _TYPICAL_TAI)
-    return [float(tai * points_a_tai) for tai in in_tai]
+        values, lucks = appraise(_weights(), *map(as_matrix, rows))
+    # The rotations that were not dealt had no draw, and give their rows to the luck of the deal.
+    lucks[: ROTATIONS - 1] = (values[ROTATIONS - 1] - values[: ROTATIONS - 1]) / ROTATIONS
+    by_seat = np.bincount(((turns[:, None] + np.arange(4)) % 4).ravel(), lucks.ravel())
+    return [float(units * terms.usual_win) for units in by_seat]
 
 
-def value(rows: Array) -> Array:
-    """What each seat can expect, in tai, in order from the one that draws next."""
-    *hidden, (weights, bias) = _layers()
-    for inner_weights, inner_bias in hidden:
-        rows = np.maximum(rows @ inner_weights + inner_bias, 0)
-    values: Array = rows @ weights + bias
-    return values
+def _odds(rules: Rules) -> Record:
+    """A new one for each hand, as the kernels write in it."""
+    odds = record(ODDS)
+    set_house(odds, rules)
+    return odds
 
 
 @cache
-def _layers() -> list[tuple[Array, Array]]:
+def _weights() -> list[Array]:
     with np.load(WEIGHTS) as file:
-        arrays = [file[name].astype(np.float32) for name in file.files]
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+        return [file[name].astype(np.float32) for name in file.files]
 
 
-def _table(dealt: Game) -> Array:
-    table = np.zeros((4, model.FIELDS), np.int64)
-    for seat in SEATS:
-        view = dealt.view(seat)
-        table[seat, :HAND_FIELDS] = as_array(
-            view.hand.minus(view.drawn) if view.drawn else view.hand
-        )
-        own_flowers = {SEASONS[view.seat_wind], PLANTS[view.seat_wind]}
-        table[seat, model.BONUS] = len(own_flowers.intersection(view.flowers[seat]))
-        table[seat, model.WIND], table[seat, model.ROUND_WIND] = view.seat_wind, view.round_wind
-        table[seat, model.DEALS] = seat is view.dealer
-    table[:, model.LEAST_TAI] = dealt.rules.min_tai
-    return table
-
-
-def _changes(event: Event) -> Iterator[tuple[int, int, int]]:
-    kind, seat, tiles, _ = event
-    if kind in ("draw", "replacement"):
-        # Flowers are passed over: given that a tile is none, each other tile is as likely.
-        yield chances.FLOWER if tiles[0].is_flower else chances.DRAW, seat, tiles[0]
-        return
-    if kind == "discard":
-        yield chances.DISCARD, seat, tiles[0]
-    elif kind == "ready":
-        yield chances.DECLARE, seat, 0
-    elif kind in _MELDS:
-        yield from ((chances.GIVE, seat, tile) for tile in tiles[1:])
-        yield _MELDS[kind], seat, tiles[0]
-    elif kind in ("added_kong", "concealed_kong"):
-        yield from ((chances.GIVE, seat, tile) for tile in tiles)
-        if kind == "concealed_kong":
-            yield chances.HIDDEN_KONG, seat, tiles[0]
-    if kind == "discard" or kind.endswith("kong"):
-        yield chances.WAIT, seat, 0
+def _changes(positions: Sequence[Game]) -> list[int]:
+    """One after another, each as its kind, seat and tile."""
+    changes: list[int] = []
+    for game in positions:
+        for kind, seat, tiles, _ in game.events:
+            if kind in _PLAIN:
+                changes += _PLAIN[kind], seat, tiles[0]
+            elif kind == "ready":
+                changes += chances.DECLARE, seat, 0
+            elif kind in _MELDS:
+                first, made = _MELDS[kind]
+                changes += (part for tile in tiles[first:] for part in (chances.GIVE, seat, tile))
+                changes += (part for change in made for part in (change, seat, tiles[0]))
+    return changes

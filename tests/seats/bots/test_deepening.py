@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from rules import Game, Rules, Seat
+from rules import Game, Rules, Seat, Tile
 from rules.positions import Position
 from seats import make_bot
 from seats.search.budget import Budget
@@ -135,3 +135,37 @@ def test_champion_prices_a_self_drawn_win_as_the_table_pays_it(seat):
     game = Position(Rules(base=300, per_tai=70), seat, {seat: own}).in_mid_hand()
     paid = game.step({seat: "win"}).result.payments[seat]
     assert weigh("champion", game.view(seat))["win"] == pytest.approx(paid)
+
+
+def with_opinion(monkeypatch, view, points, **more):
+    bot = bot_of("champion")
+    monkeypatch.setattr(bot, "opinion", lambda view: points)
+    return bot.weigh(view, Budget(1_000_000, nodes=0), **more)
+
+
+def test_champion_takes_the_mean_of_the_search_and_the_network(monkeypatch):
+    view = turn(OPEN_QUESTION)
+    searched = with_opinion(monkeypatch, view, {})
+    first, second, *_ = searched
+    opinion = dict.fromkeys(view.legal, -1000.0) | {second: 0.0}
+    values = with_opinion(monkeypatch, view, opinion)
+    assert next(iter(values.items())) == (second, pytest.approx(searched[second]))
+    gap = values[second] - values[first]
+    assert gap == pytest.approx((searched[second] - searched[first] + 1000) / 2)
+    assert with_opinion(monkeypatch, view, opinion, every_action=True) == searched
+
+
+def test_the_network_can_talk_champion_into_waiting_for_a_self_draw(monkeypatch):
+    seats = {Seat.E: holding("5m"), Seat.S: holding(READY, discards="B")}
+    game = Position(Rules.preset("olympiad"), Seat.E, seats, [Tile("5m")], live=8).in_mid_hand()
+    view = game.step({"E": "discard 5m"}).view("S")
+    for liked in "win", "pass":
+        opinion = dict.fromkeys(view.legal, -9000.0) | {liked: 0.0}
+        assert next(iter(with_opinion(monkeypatch, view, opinion))) == liked
+
+
+def test_champion_does_not_ask_the_network_about_what_it_cannot_see():
+    opinion, view = bot_of("champion").opinion, turn(OPEN_QUESTION, Rules(declaring_ready=True))
+    assert opinion(view).keys() == set(view.legal)
+    assert not opinion(view._replace(declared=(False, False, True, False)))
+    assert not opinion(turn(OPEN_QUESTION, Rules(min_tai=1)))

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -10,7 +11,7 @@ from rules import Game, Seat
 from rules.actions import PASS, WIN
 from seats import make_bot
 from seats.learning.encoder import ACTION_NUMBER
-from seats.learning.weights import SHIPPED, load, save
+from seats.learning.weights import load, save
 from seats.messages import HandEnd, HandStart, Request
 from seats.spec import check_built_in
 from table import run_match
@@ -62,11 +63,16 @@ def test_it_plays_both_presets_without_a_fault(rules):
     assert sum(player.wins for player in players[:3]) >= 2
 
 
-def test_it_needs_neither_torch_nor_numba():
-    code = (
-        "import sys, seats; seats.make_bot('net'); assert not {'torch', 'numba'} & {*sys.modules}"
-    )
+@pytest.mark.slow
+def test_it_needs_no_torch():
+    code = "import sys, seats; seats.make_bot('net'); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.slow
+def test_a_copy_in_another_process_has_its_kernel_before_it_is_asked():
+    code = "import pickle, sys; pickle.load(sys.stdin.buffer); assert 'numba' in sys.modules"
+    subprocess.run([sys.executable, "-c", code], input=pickle.dumps(make_bot("net")), check=True)
 
 
 def test_even_a_win_is_the_networks_choice(tmp_path):
@@ -109,11 +115,13 @@ def test_the_lots_follow_the_hands_seed():
 
 
 def test_a_level_does_not_depend_on_the_scale_of_the_advantages(tmp_path):
-    model = load(SHIPPED)
+    save(model := untrained(), steep := tmp_path / "steep")
     for name in "advantage", "advantage_bias":
         model.weights[name] = model.weights[name] / 16
     save(model, path := tmp_path / "flat")
-    assert choices(make_bot("net:level=2", weights=path)) == choices(make_bot("net:level=2"))
+    assert choices(make_bot("net:level=2", weights=path)) == choices(
+        make_bot("net:level=2", weights=steep)
+    )
 
 
 def test_the_bold_claim_more_and_the_cautious_throw_what_has_been_thrown():

@@ -11,7 +11,7 @@ from seats.learning.encoder import SIZE, VERSION, HandEncoder, action_mask, enco
 from tests.rules.playing import played
 from tests.rules.stacking import play, stack
 
-# The layout as docs/learning.md gives it.
+# The layout as docs/environments.md gives it.
 HAND, DRAWN, OFFER, MISSED = range(4)
 SELF, NEXT, ACROSS, PREVIOUS = range(4)
 

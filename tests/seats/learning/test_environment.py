@@ -205,7 +205,8 @@ print(sorted({"torch", "numba"} & set(sys.modules)), *seats.environments.__all__
 """
     lines = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert "tai16[train]: pip install 'gymnasium" in lines[0]
-    names = "ACTIONS ENCODER_VERSION OneSeatEnv TableEnv VectorTable action_mask encode"
+    names = "ACTIONS ENCODER_VERSION OneSeatEnv OneSeatVectorEnv TableEnv VectorTable"
+    names += " action_mask encode"
     assert lines[1:] == [f"[] {names}"]
 
 

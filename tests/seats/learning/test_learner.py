@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from seats.learning.inputs import inputs_of
 from seats.learning.networks import FIXED, NETWORKS, no_dropout
 from seats.learning.weights import SHIPPED, load
 from tests.seats.learning.decisions import encoded, views
@@ -26,8 +25,8 @@ def learner(request, torch):
 
 def test_numpy_and_torch_give_the_same_values(learner):
     observations, masks = encoded(views())
-    inputs, model = inputs_of(observations, masks), learner.model({})
-    of_choices, worth = NETWORKS[model.network].run(model.weights | FIXED, inputs, no_dropout)
+    inputs, model = learner.read(observations, masks), learner.model({})
+    of_choices, worth, _ = NETWORKS[model.network].run(model.weights | FIXED, inputs, no_dropout)
     advantages = np.full(masks.shape, -np.inf)
     advantages[masks > 0] = of_choices
     values = worth[:, None] + model.weights["scale"] * (advantages - advantages.max(1)[:, None])
@@ -40,7 +39,7 @@ def test_numpy_and_torch_give_the_same_values(learner):
 
 def test_every_weight_gets_a_finite_gradient(learner):
     observations, masks = encoded(views())
-    learner.values(inputs_of(observations, masks))[masks > 0].square().sum().backward()
+    learner.values(learner.read(observations, masks))[masks > 0].square().sum().backward()
     for name, weight in learner.named_parameters():
         assert weight.grad.isfinite().all(), name
         # One bias added to all advantages changes no value.
@@ -48,16 +47,17 @@ def test_every_weight_gets_a_finite_gradient(learner):
 
 
 def test_an_observation_is_valued_alike_in_any_batch(learner):
-    together = learner.eval().values(inputs_of(*encoded(views()))).detach()
+    together = learner.eval().values(learner.read(*encoded(views()))).detach()
     for place in range(0, len(views()), 9):
-        alone = learner.values(inputs_of(*encoded([views()[place]]))).detach()
+        alone = learner.values(learner.read(*encoded([views()[place]]))).detach()
         np.testing.assert_allclose(alone[0], together[place], rtol=1e-4, atol=1e-5)
 
 
 def test_dropout_acts_in_training_only(torch):
     from seats.learning.learner import Learner
 
-    learner, inputs = Learner("dense"), inputs_of(*encoded(views()))
+    learner = Learner("dense")
+    inputs = learner.read(*encoded(views()))
     assert not torch.equal(learner.train().values(inputs), learner.values(inputs))
     assert torch.equal(learner.eval().values(inputs), learner.values(inputs))
 

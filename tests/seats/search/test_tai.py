@@ -13,7 +13,6 @@ from rules.scoring.circumstances import WinningHand
 from rules.scoring.patterns import CONDITIONS, PATTERNS
 from rules.scoring.scorer import best_score, tai_values
 from rules.shapes.hand import hand_of
-from rules.shapes.readings import readings
 from rules.tiles import FLOWERS, SETS, TILES, starts_run
 from seats.search.choices import lines_of
 from seats.search.compiled import record
@@ -64,7 +63,7 @@ def modelled(won, rules):
     hand[MELDED] |= DECLARED * ("declared_ready" in won.flags)
     winds = {"seat_wind": won.seat_wind, "round_wind": won.round_wind}
     set_tai(odds, VIEW._replace(rules=rules, flowers=(won.flowers,), **winds))
-    return winning_tai(TABLES, odds, hand, int(won.tile), useful_kinds(TABLES, hand))
+    return winning_tai(odds, hand, int(won.tile), useful_kinds(TABLES, hand))
 
 
 def scores(won, rules):
@@ -72,10 +71,9 @@ def scores(won, rules):
 
 
 def is_clear(won):
-    """It has one reading, and no wait is lost because the seat holds all four."""
+    """No wait is lost because the seat holds all four."""
     hand = hand_of(won.concealed)
-    is_open = max(hand.counts) < 4 and waits(hand, won.melds) == useful_tiles(hand)
-    return is_open and len(list(readings(hand.plus(won.tile)))) == 1
+    return max(hand.counts) < 4 and waits(hand, won.melds) == useful_tiles(hand)
 
 
 def changed(seed):
@@ -138,7 +136,7 @@ def test_a_kong_about_to_be_declared_counts_as_a_concealed_triplet():
     view, odds = turn("1111m 333p 777s 456s 78m NN"), record(ODDS)
     set_tai(odds, view)
     hand = next(line.hand for line in lines_of(view) if line.action == "kong 1m")
-    assert winning_tai(TABLES, odds, hand, 8, useful_kinds(TABLES, hand)) == (3, 5)
+    assert winning_tai(odds, hand, 8, useful_kinds(TABLES, hand)) == (3, 5)
 
 
 def test_eight_flowers_add_to_a_win_where_play_goes_on():

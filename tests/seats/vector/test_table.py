@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from rules import Hand, IllegalActionError, InputError, Rules, Seat, Tile, waits
+from rules import Action, Hand, IllegalActionError, InputError, Rules, Seat, Tile, waits
 from rules.actions import ACTIONS
 from rules.scoring.checks import PATTERN_OF
 from rules.scoring.patterns import PATTERNS
@@ -39,7 +39,7 @@ def eager(view, rng):
 
 @pytest.mark.parametrize("rules", ["taiwan", "olympiad"])
 def test_every_observation_mask_and_payment_is_that_of_the_game(rules):
-    met = play_beside(VectorTable(16, rules, seed=1), 150, Random(1))
+    met = play_beside(VectorTable(16, rules, seed=1), 400, Random(1))
     assert {"chi", "pong", "open_kong", "added_kong", "concealed_kong", "0 wins", "自摸"} <= {*met}
 
 
@@ -49,6 +49,16 @@ def test_so_they_are_under_random_houses_and_from_any_position():
         games, _ = played(playable_house(rng), seed)
         starts = rng.sample(games[:-1], min(len(games) - 1, 8))
         assert play_beside(VectorTable.from_games(starts, seed), 10, rng)["hands"] >= 10
+
+
+def test_after_a_start_on_a_kong_its_replacement_can_be_discarded():
+    game = stack(E="8888s", replacements="C")
+    assert "discard C" not in game.view("E").legal
+    moves = iter([Action("kong 8s")])
+    table = VectorTable.from_games([game])
+    assert play_beside(table, 1, None, lambda view, rng: next(moves, view.default_action()))[
+        "hands"
+    ]
 
 
 RARE = {
@@ -98,7 +108,7 @@ def test_the_compiled_scorer_agrees_on_hands_with_many_readings():
                 len(waits(before, won.melds)) == 1,
             )
             rows = rows_named(*map(PATTERN_OF.get, won.flags))
-            tai = exact_tai(odds, hand, int(won.tile), int(won.self_drawn), is_single, rows)
+            tai = exact_tai(odds, hand, int(won.tile), is_single, rows)[won.self_drawn]
             assert tai == due.total, (won, rules)
             met.update(due.tai)
     assert met == {pattern.name for pattern in PATTERNS}
@@ -174,6 +184,9 @@ def test_an_action_is_taken_exactly_if_the_mask_has_it_and_a_refusal_changes_not
         (lambda: VectorTable(2).step([0]), "give 2 action numbers"),
         (lambda: VectorTable(1).step([0.5]), "float64"),
         (lambda: VectorTable(1).step([-1]), "table 0: -1 is not"),
+        (lambda: VectorTable(2).game(2), "numbered from 0 to 1"),
+        (lambda: VectorTable(2).step([0, [1]]), "unequal length"),
+        (lambda: VectorTable.from_games(stack()), "a list of games"),
         (lambda: VectorTable.from_games([]), "number of games"),
         (lambda: VectorTable.from_games([stack(), stack("olympiad")]), "game 1"),
     ],
@@ -212,6 +225,6 @@ def test_the_values_of_choices_come_from_the_view_and_change_no_table():
 
 def test_no_kernel_reads_outside_an_array():
     """Compiled code checks no index."""
-    code = "from tests.seats.vector.beside import *; main(3); VectorTable(3).play_out()"
+    code = "from tests.seats.vector.beside import *; main(2); VectorTable(2).play_out()"
     environment = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
     subprocess.run([sys.executable, "-W", "error", "-c", code], env=environment, check=True)

@@ -35,7 +35,7 @@ def test_values_stand_beside_the_contract_s_keys(analyse, bot):
 
 def test_net_gives_a_value_and_a_probability_for_each_choice(analyse):
     line = json.loads(analyse(f"{READY} --offer 5p --bot net --json")[1])
-    assert (line["choice"], line["unit"]) == ("win", "advantage")
+    assert (line["choice"], line["unit"]) == ("win", "points")
     assert list(line["values"]) == list(line["probabilities"])
     assert set(line["values"]) == {"win", "chi 46p", "chi 67p", "pass"}
     assert sum(line["probabilities"].values()) == pytest.approx(1)

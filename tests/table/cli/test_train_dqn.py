@@ -3,20 +3,13 @@
 import csv
 import json
 import signal
-from importlib.util import find_spec
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from seats.learning.weights import load
+from tests.table.cli.training import differing, needs_torch
 
 TINY = "--tables 2 --batch 32 --reuse 1 --buffer 150 --target-every 2 --evaluate-hands 2"
-
-
-def needs_torch(test):
-    absent = pytest.mark.skipif(find_spec("torch") is None, reason="PyTorch is not installed")
-    return pytest.mark.torch(absent(test))
 
 
 @pytest.fixture
@@ -27,18 +20,13 @@ def tai16(tai16):
 @pytest.fixture
 def train(tai16, monkeypatch):
     """A tiny training with no plot, which takes longer to draw than the rest to run."""
-    monkeypatch.setattr("table.cli.train_dqn_run.write_curve", lambda *_: None)
+    monkeypatch.setattr("table.cli.train_run.write_curve", lambda *_: None)
 
     def run(name, flags):
         status, _, err = tai16(f"train dqn --out {name}.safetensors --device cpu {TINY} {flags}")
         return status, err
 
     return run
-
-
-def differing(one, other):
-    first, second = (load(Path(f"{name}.safetensors")).weights for name in (one, other))
-    return {name for name in first if not np.array_equal(first[name], second[name])}
 
 
 @pytest.mark.parametrize(
@@ -49,6 +37,7 @@ def differing(one, other):
         ("--against greedy --against dummy", "or three times, not 2"),
         ("--from absent.safetensors", "absent.safetensors: No such file"),
         ("--rules japan", "japan is neither a file nor a preset"),
+        ("--rules declaring", "--rules: the vector table cannot play a house with declaring_ready"),
         ("--network deep", "--network: 'deep' is not one of"),
         ("--discount 1.5", "--discount: "),
         ("--learning-rate nan", "--learning-rate: "),
@@ -116,6 +105,33 @@ def test_from_a_model_the_policy_is_held_at_first_and_then_anchored(train, tai16
         _, out, _ = tai16(f"train dqn --out {anchor}.safetensors {more}")
         drifts.append(json.loads(out)["curve"][-1]["drift"])
     assert 0 < drifts[1] < drifts[0] / 3
+
+
+@needs_torch
+def test_a_training_from_the_shipped_model_resumes_after_another_is_shipped(train, monkeypatch):
+    flags = "--from shipped --warm-up 0 --evaluate-every 2 --hands"
+    with monkeypatch.context() as earlier:
+        released = Path(__file__).parents[2] / "released/v1/weights.safetensors"
+        earlier.setattr("seats.learning.weights.SHIPPED", released)
+        assert train("whole", f"{flags} 4")[0] == train("halves", f"{flags} 2")[0] == 0
+    assert train("halves", f"{flags} 4 --resume")[0] == 0
+    assert not differing("whole", "halves")
+
+
+@needs_torch
+def test_a_checkpoint_without_the_first_policy_resumes_as_those_of_version_1_do(train, monkeypatch):
+    from seats.learning.dqn import QLearning
+
+    train("first", "--hands 2 --against itself")
+    flags, state = "--from first.safetensors --warm-up 0 --evaluate-every 2", QLearning.state_dict
+    assert train("whole", f"{flags} --hands 4")[0] == 0
+    monkeypatch.setattr(
+        QLearning, "state_dict", lambda self: {k: v for k, v in state(self).items() if k != "first"}
+    )
+    assert (
+        train("old", f"{flags} --hands 2")[0] == train("old", f"{flags} --hands 4 --resume")[0] == 0
+    )
+    assert not differing("whole", "old")
 
 
 @needs_torch

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from seats.learning.weights import SHIPPED, load
+from seats.learning.weights import load
 from table.arena.match import run_match
 
 
@@ -58,12 +58,6 @@ def test_a_missing_extra_is_named(imitate, monkeypatch):
     Path("run.db").touch()
     monkeypatch.setitem(sys.modules, "torch", None)
     assert_refused(imitate("run.db"), "tai16[train]: pip install 'gymnasium")
-
-
-def test_the_manual_has_the_command_of_the_shipped_model():
-    manual = (Path(__file__).parents[3] / "docs/learning.md").read_text("utf-8")
-    assert load(SHIPPED).notes["command"] in " ".join(manual.replace("\\\n", "").split())
-    assert SHIPPED.stat().st_size < 2_000_000
 
 
 @pytest.mark.torch

@@ -1,4 +1,4 @@
-"""What steers Q-learning. docs/learning.md explains each setting."""
+"""What steers Q-learning and PPO. docs/learning.md explains each setting."""
 
 from pydantic import BaseModel, Field
 
@@ -35,3 +35,15 @@ FROM_A_MODEL = DqnSettings(
     reuse=1,
 )
 """A hand's points are mostly luck, so a network that already plays well must move gently."""
+
+ITSELF, PAST = "itself", "past"
+"""Opponents in PPO: the learner, whose moves then count too, and one of its earlier selves."""
+
+
+class PpoSettings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    learning_rate: float = Field(default=4e-4, gt=0, le=1)
+    entropy: float = Field(default=0.007, ge=0, le=1)
+    trace: float = Field(default=0.97, ge=0, le=1)
+    warm_up: int = Field(default=30_000, ge=0, le=10**9)
+    tables: int = Field(default=4096, ge=1, le=16_384)
+    batch: int = Field(default=2048, ge=16, le=65_536)
