@@ -121,9 +121,10 @@ class QLearning:
             return
         chairs, observations, masks, actions, away = map(np.concatenate, zip(*made, strict=True))
         payments, settings = engine.payments.ravel(), self._settings
-        for chair in np.unique(chairs).tolist():
-            own = chairs == chair
-            rewards = rewards_of(payments[chair], away[own], settings.shaping, settings.discount)
+        order = chairs.argsort(kind="stable")
+        for own in np.split(order, np.flatnonzero(np.diff(chairs[order])) + 1):
+            points = int(payments[chairs[own[0]]])
+            rewards = rewards_of(points, away[own], settings.shaping, settings.discount)
             self._buffer.add(observations[own], masks[own], actions[own], rewards)
 
     def _update(self, batch: Transitions, rng: np.random.Generator) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from rules.actions import ACTIONS
-from rules.tiles import COPIES, DRAGONS, KINDS, PLACE_IN_SUIT, RANKS, SETS, TILES
+from rules.tiles import COPIES, KINDS, PLACE_IN_SUIT, RANKS, SETS, TILES
 from seats.learning.encoder import FACTS, OWN_FACTS, OWN_PLANES, SEAT_FACTS, SEAT_PLANES, SIZE
 from seats.learning.inputs import Inputs
 from seats.learning.promise import TWOS, gains_ahead, promise
@@ -24,11 +24,13 @@ from seats.search.compiled import (
     record,
     records,
 )
-from seats.search.counts import Counts, among, counts_in, one_less
+from seats.search.counts import LOG_OF, Counts, among, counts_in, one_less
 from seats.search.discards import lone_kinds, nearest_discards, widest
 from seats.search.model import FIELDS, HONOURS, NONE, TERMINALS, ending_runs, neighbours
 from seats.search.shapes import (
+    FIRST_DRAGON,
     FIRST_HONOUR,
+    SUIT_MASK,
     TABLES,
     change,
     count_of,
@@ -104,7 +106,6 @@ _A_SEATS_PLANES, _A_SEATS_FACTS = len(SEAT_PLANES) * KINDS, len(SEAT_FACTS)
 
 _DISCARD, _KONG, _CHI, _PONG, _WIN, _PASS = range(6)
 _KIND = np.array([("discard", "kong", "chi", "pong", "win", "pass").index(a.kind) for a in ACTIONS])
-_FIRST_DRAGON, _SUIT = int(DRAGONS[0]), (1 << RANKS) - 1
 _FROM_END = np.array([*PLACE_IN_SUIT])
 """0 for a terminal, up to 4 for a five, and 5 for an honour."""
 _CLASS = np.array([min(place, 2) if place < 5 else 3 for place in PLACE_IN_SUIT])
@@ -121,7 +122,6 @@ _NEAR = np.array(
 _FURTHEST_AHEAD = 2
 """Looking ahead from a higher shanten is slow, and says little."""
 _FADING = 0.6 ** np.arange(256)
-_LOG = np.log1p(np.arange(COPIES * KINDS + 1))
 
 
 def features_of(observations: Array, masks: Array) -> Inputs:
@@ -196,7 +196,7 @@ def _read_own(seen: Record, observation: Array) -> None:
             unseen -= observation[planes + DISCARDS + tile]
             unseen -= observation[planes + MELDED_TILES + tile]
         seen.unseen[tile] = unseen = max(unseen, 0)
-        tai = int(tile >= _FIRST_DRAGON) + (tile - FIRST_HONOUR == observation[_SEAT_WIND])
+        tai = int(tile >= FIRST_DRAGON) + (tile - FIRST_HONOUR == observation[_SEAT_WIND])
         seen.tai[tile] = tai = tai + (tile - FIRST_HONOUR == observation[_ROUND_WIND])
         if observation[_PLANES + MELDED_TILES + tile]:
             seen.suits |= 1 << tile // RANKS
@@ -231,7 +231,7 @@ def _read_other(seen: Record, observation: Array, other: int, row: Record) -> No
         if observation[planes + MELDED_TILES + tile]:
             seen.suit_melded[other, tile // RANKS] += observation[planes + MELDED_TILES + tile] / 6
             is_own_wind = tile - FIRST_HONOUR == (observation[_SEAT_WIND] + other + 1) % 4
-            tai += int(tile >= _FIRST_DRAGON) + is_own_wind
+            tai += int(tile >= FIRST_DRAGON) + is_own_wind
             tai += tile - FIRST_HONOUR == observation[_ROUND_WIND]
     pongs = observation[facts + N_PONGS] + observation[facts + N_HIDDEN_KONGS]
     for count in range(min(pongs + observation[facts + N_CHIS], 4)):
@@ -326,7 +326,7 @@ def _describe_speed(
     width = among(useful, unseen)
     share = 1 / max(width, 1)
     row.away[min(away, 4)] = 1
-    row.width, row.log_width = width / (6 if away == 0 else 25) - 1, _LOG[width] - 2.5
+    row.width, row.log_width = width / (6 if away == 0 else 25) - 1, LOG_OF[width] - 2.5
     row.kinds, row.is_single = count_of(useful) / 8 - 1, count_of(useful) == 1
     row.pong_share = 3 * share * among(useful & pairs, unseen)
     row.chi_share = share * among(useful & ending_runs(held), unseen)
@@ -375,7 +375,7 @@ def _describe_tai(
     honours, numbers = among(HONOURS, counts), among(~HONOURS, counts)
     for suit in range(3):
         if not suits & 7 & ~(1 << suit):
-            held = among(_SUIT << suit * RANKS, counts)
+            held = among(SUIT_MASK << suit * RANKS, counts)
             row.flush = max(row.flush, 2 * (1 - (numbers - held) / 7))
             row.is_flush = max(row.is_flush, held == numbers)
     row.honours = honours / 3
@@ -407,8 +407,8 @@ def _describe_tile(seen: Record, tile: int, row: Record) -> None:
             row.doubled_near[place], row.unseen_near[place] = held > 1, unseen[near[place]] / 3
     ways = unseen[near[0]] * unseen[near[2]] + unseen[near[1]] * unseen[near[3]]
     row.two_sided_ways, row.middle_ways = (
-        _LOG[ways] / 2,
-        _LOG[unseen[near[0]] * unseen[near[1]]] / 2,
+        LOG_OF[ways] / 2,
+        LOG_OF[unseen[near[0]] * unseen[near[1]]] / 2,
     )
     for other in range(3):
         signs, thrown, lately = row.signs[other], seen.thrown[other], seen.lately[other]

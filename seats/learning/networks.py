@@ -244,9 +244,8 @@ def _features(w: Weights, inputs: Inputs, drop: Dropout) -> Outputs:
     weights = _rows(_layer(w, "reading", seats).reshape(count, 3, 2, -1), owner)
     signs = of_tile[:, -3 * weights.shape[-1] :].reshape(len(owner), 3, 1, -1)
     odds = (weights * signs).sum(-1) + (of_tile @ w["outlook_to_odds"]).reshape(-1, 3, 2) - _RARE
-    risks = (_chance(odds) * signs[..., 0]).reshape(
-        -1, 6
-    )  # the first sign is 0 if nothing is thrown
+    # The first sign is 0 if nothing is thrown.
+    risks = (_chance(odds) * signs[..., 0]).reshape(-1, 6)
     costs = _rows(_layer(w, "price", seats).reshape(count, 3, 2), owner)
     costs[..., 0] += 1 + values[:, None]
     expected = values - (risks * costs.reshape(-1, 6)).sum(-1)

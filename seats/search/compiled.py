@@ -24,6 +24,7 @@ Record = Any
 _OPTIONS: dict[str, Any] = {
     "nopython": True,
     "nogil": True,
+    "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
@@ -59,24 +60,20 @@ def kernel(function: F) -> F:
 
     It may make no array, and so does without counting references to them, which is much faster.
     """
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _compiled(function, forceinline=True)
 
 
 def large_kernel(function: F) -> F:
     """One that its callers do not copy into themselves, which would make them slow to compile."""
-    return _compiled(function, _nrt=False, forceinline=False)
+    return _compiled(function, forceinline=False)
 
 
-def allocating_kernel(function: F) -> F:
-    return _compiled(function, _nrt=True, forceinline=True)
-
-
-def _compiled(function: F, **options: Any) -> F:
+def _compiled(function: F, *, forceinline: bool) -> F:
     # numba sees only changes to a kernel's own file, though it builds in those that it calls.
     function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
     if vars(numba.config)["DISABLE_JIT"]:
         return function
-    compiled: Any = Kernel(function, **options, **_OPTIONS)
+    compiled: Any = Kernel(function, forceinline=forceinline, **_OPTIONS)
     with suppress(RuntimeError):  # no folder can be written
         compiled.enable_caching()
     return cast(F, compiled)

@@ -3,11 +3,15 @@
 Summing over a set of kinds then takes three instructions, where an array takes a loop.
 """
 
-from rules.tiles import KINDS
+import numpy as np
+
+from rules.tiles import COPIES, KINDS
 from seats.search.compiled import Array, kernel, large_kernel
 from seats.search.shapes import count_of
 
 Counts = tuple[int, int, int]
+LOG_OF = np.log1p(np.arange(COPIES * KINDS + 1))
+"""[number of tiles]: the log of one more."""
 
 
 @large_kernel

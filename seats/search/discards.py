@@ -5,7 +5,7 @@ from seats.search.counts import Counts, among, one_less
 from seats.search.model import HONOURS, NONE, TERMINALS, neighbours
 from seats.search.shapes import change, lowest, spare_kinds, useful_kinds
 
-WIDTH_BITS = 16
+_WIDTH_BITS = 16
 """A merit is the unseen useful tiles above so many bits, and the tie breaks below."""
 
 
@@ -51,4 +51,4 @@ def widest(t: Record, hand: Array, held: Counts, unseen: Counts, kinds: int) -> 
 def merit_of(t: Record, hand: Array, held: Counts, unseen: Counts) -> int:
     """Of a hand that is about to draw. Ties go to tiles that it could pong."""
     useful = useful_kinds(t, hand)
-    return among(useful, unseen) << WIDTH_BITS | among(useful & (held[1] | held[2]), unseen) << 8
+    return among(useful, unseen) << _WIDTH_BITS | among(useful & (held[1] | held[2]), unseen) << 8

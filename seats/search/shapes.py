@@ -8,13 +8,13 @@ import numpy as np
 
 from rules import Hand
 from rules.shapes import tables
-from rules.tiles import COPIES, KINDS, RANKS
+from rules.tiles import COPIES, DRAGONS, KINDS, RANKS
 from seats.search.compiled import Array, Record, kernel, large_kernel, record
 
 NUMBERS = KINDS
 SIZE = NUMBERS + 4
 HAND_FIELDS = SIZE + 1
-FIRST_HONOUR = 3 * RANKS
+FIRST_HONOUR, FIRST_DRAGON = 3 * RANKS, int(DRAGONS[0])
 
 _PLACE_VALUE = np.array(tables.PLACE_VALUE)
 _PROFILES = len(tables.MERGED)
@@ -22,7 +22,7 @@ _PROFILES = len(tables.MERGED)
 _BIT_AT = np.zeros(37, np.int8)
 _BIT_AT[[(1 << tile) % 37 for tile in range(KINDS)]] = range(KINDS)
 _MEMO_BITS = 16
-_SUIT_MASK = (1 << RANKS) - 1
+SUIT_MASK = (1 << RANKS) - 1
 _USEFUL, _SPARE = 0, RANKS
 
 TABLES = record(
@@ -96,10 +96,10 @@ def _kinds(t: Record, hand: Array, which: int) -> int:
     s, z = _profile(t, 2, hand[NUMBERS + 2]), _profile(t, 3, hand[NUMBERS + 3])
     with_mp, with_sz = t.merged[t.merged[m, p]], t.merged[t.merged[s, z]]
     return (
-        (_ranks(t, hand, 0, with_sz[p]) >> which & _SUIT_MASK)
-        | (_ranks(t, hand, 1, with_sz[m]) >> which & _SUIT_MASK) << RANKS
-        | (_ranks(t, hand, 2, with_mp[z]) >> which & _SUIT_MASK) << 2 * RANKS
-        | (_ranks(t, hand, 3, with_mp[s]) >> which & _SUIT_MASK) << 3 * RANKS
+        (_ranks(t, hand, 0, with_sz[p]) >> which & SUIT_MASK)
+        | (_ranks(t, hand, 1, with_sz[m]) >> which & SUIT_MASK) << RANKS
+        | (_ranks(t, hand, 2, with_mp[z]) >> which & SUIT_MASK) << 2 * RANKS
+        | (_ranks(t, hand, 3, with_mp[s]) >> which & SUIT_MASK) << 3 * RANKS
     )
 
 

@@ -11,7 +11,7 @@ from rules import Rules, View
 from rules.scoring.house import strongest_first
 from rules.scoring.patterns import CONDITIONS, HAND_PATTERNS
 from rules.scoring.scorer import house_table
-from rules.tiles import DRAGONS, FLOWERS, KINDS, RANKS, SETS
+from rules.tiles import FLOWERS, KINDS, RANKS, SETS
 from seats.search.compiled import Array, Record, kernel, large_kernel, record
 from seats.search.model import (
     AN_OPEN_KONG,
@@ -26,6 +26,7 @@ from seats.search.model import (
 )
 from seats.search.odds import HOUSE
 from seats.search.shapes import (
+    FIRST_DRAGON,
     FIRST_HONOUR,
     NUMBERS,
     SIZE,
@@ -58,7 +59,7 @@ _CONDITIONS = (
     _IF_SINGLE,
 ) = range(len(CONDITIONS))  # fmt: skip
 
-_FIRST_DRAGON, _FLOWERS = int(DRAGONS[0]), len(FLOWERS)
+_FLOWERS = len(FLOWERS)
 
 
 @lru_cache(maxsize=32)
@@ -136,7 +137,7 @@ def total_of(odds: Record, rows: int, winds: int, dragons: int, kongs: tuple[int
 
 @kernel
 def _triplet_rows(odds: Record, honour: int) -> int:
-    if honour >= _FIRST_DRAGON:
+    if honour >= FIRST_DRAGON:
         return 1 << _DRAGON
     own, of_round = int(honour == odds.winds[0]), int(honour == odds.winds[1])
     return 1 << _ANY_WIND | own << _SEAT_WIND | of_round << _ROUND_WIND
@@ -173,8 +174,8 @@ def _honour_rows(odds: Record, hand: Array) -> tuple[int, int, int]:
         held = 3 if hand[MELDED] >> tile - FIRST_HONOUR & 1 else hand[tile]
         if held == 3:
             rows |= _triplet_rows(odds, tile)
-        winds += held * (tile < _FIRST_DRAGON)
-        dragons += held * (tile >= _FIRST_DRAGON)
+        winds += held * (tile < FIRST_DRAGON)
+        dragons += held * (tile >= FIRST_DRAGON)
     rows |= int(dragons == 8) << _LITTLE_DRAGONS | int(dragons == 9) << _BIG_DRAGONS
     rows |= int(winds == 11) << _LITTLE_WINDS | int(winds == 12) << _BIG_WINDS
     return int(rows), int(winds // 3), int(dragons // 3)

@@ -6,7 +6,7 @@ is. The draw itself comes as a `SURPRISE`.
 
 from rules.tiles import KINDS, RANKS
 from seats.search.compiled import Array, Record, floats, kernel, large_kernel
-from seats.search.counts import Counts, among, counts_in
+from seats.search.counts import LOG_OF, Counts, among, counts_in
 from seats.search.model import (
     CLAIMED,
     HONOURS,
@@ -16,6 +16,7 @@ from seats.search.model import (
 )
 from seats.search.shapes import (
     FIRST_HONOUR,
+    SUIT_MASK,
     change,
     count_of,
     lowest,
@@ -33,7 +34,7 @@ from seats.vector.guesses import (
     unseen_by,
 )
 from seats.vector.state import N_OWN_FLOWERS
-from seats.vector.surprises import LOG_OF, add_draw, honour_tai
+from seats.vector.surprises import add_draw, honour_tai
 
 _PAIR = floats("deals_in_next may_deal_in will_deal_in feeds_next may_feed will_feed")
 _SEAT = floats(
@@ -42,8 +43,6 @@ _SEAT = floats(
     style=4, away=5, width=3, others=(_PAIR, 3),
 )  # fmt: skip
 POSITION = floats("has_offer has_discarded", live=4, seats=(_SEAT, 4))
-
-_SUIT = (1 << RANKS) - 1
 
 
 @kernel
@@ -125,7 +124,7 @@ def _describe_seat(
     row.chis = among(useful & summary.runs, wall) * scale
     for suit in range(3):
         if not hand[MELDED] >> SUIT_BITS & 7 & ~(1 << suit):
-            strays = among(~(HONOURS | _SUIT << suit * RANKS), held)
+            strays = among(~(HONOURS | SUIT_MASK << suit * RANKS), held)
             row.flush = max(row.flush, 1 - strays / 5)
     waits = summary.wins[1]
     while waits:

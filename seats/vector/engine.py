@@ -123,8 +123,8 @@ class Engine:
         if (number := self._dealt[index] - 1) == 0:
             raise InputError(f"table {index} has not finished a hand yet")
         game, moves = self._replay(index, number)
-        as_dealt = Game.from_setup(game.rules, game.setup)
-        if number == 1 and self._starts and self._starts[index] != as_dealt:
+        start = self._starts[index] if number == 1 and self._starts else None
+        if start is not None and start != Game.from_setup(game.rules, game.setup):
             raise InputError(f"table {index} began in mid-hand, so that hand has no record")
         return Record(game.rules, game.setup, moves)
 

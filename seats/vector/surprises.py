@@ -3,13 +3,10 @@
 So each number of a `SURPRISE` has a mean of zero. Seats are in order from the one that draws.
 """
 
-import numpy as np
-
-from rules.tiles import COPIES, KINDS
 from seats.search.compiled import Record, floats, kernel, large_kernel
-from seats.search.counts import Counts, among
+from seats.search.counts import LOG_OF, Counts, among
 from seats.search.model import NONE
-from seats.search.shapes import FIRST_HONOUR, count_of
+from seats.search.shapes import FIRST_DRAGON, FIRST_HONOUR, count_of
 from seats.vector.bots import GREEDY
 from seats.vector.endings import payment
 from seats.vector.guesses import FAR, claim, claimable, draw, share, soon
@@ -21,9 +18,6 @@ _SEAT = floats(
 )
 SURPRISE = floats("ends", seats=(_SEAT, 4))
 
-LOG_OF = np.log1p(np.arange(COPIES * KINDS + 1))
-"""[count]: the log of one more."""
-_FIRST_DRAGON = FIRST_HONOUR + 4
 _MOST_CLAIMS = 4
 
 
@@ -157,4 +151,4 @@ def _usual_log_width(away: int) -> float:
 def honour_tai(s: Record, own: Record, kinds: int) -> int:
     """The tai of a triplet of each."""
     winds = (kinds >> FIRST_HONOUR + own.wind & 1) + (kinds >> FIRST_HONOUR + s.round_wind & 1)
-    return int(count_of(kinds >> _FIRST_DRAGON) + winds)
+    return int(count_of(kinds >> FIRST_DRAGON) + winds)

@@ -48,7 +48,7 @@ def ppo(
     ] = None,
     trace: Annotated[float | None, setting("X", "The λ of the returns.", 0.97)] = None,
     warm_up: Annotated[
-        int | None, setting("HANDS", "The first, in which only the critic learns.", 30_000)
+        int | None, setting("HANDS", "The first, with no policy gradient yet.", 30_000)
     ] = None,
     tables: Annotated[int | None, setting("N", "Hands in a round.", 4096)] = None,
     batch: Annotated[int | None, setting("N", "Decisions in an update.", 2048)] = None,

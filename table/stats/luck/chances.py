@@ -22,15 +22,15 @@ def list_chances(
     s: Record,
     notes: Record,
     changes: Array,
-    habits: Array,
+    styles: Array,
+    misses: Array,
     positions: Array,
     surprises: Array,
 ) -> None:
     """Fill a row for each way to pass the dealt hands round, the true one last, and for each draw.
 
-    `habits` is zeros but for its last row, which has each seat's first style.
+    `styles` has each seat's first style, and `misses` zeros for `learn_style`.
     """
-    styles = habits[4]
     for row in range(ROTATIONS):
         change(s.seats[s.dealer].hand, s.drawn, -1)
         for seat in range(3):
@@ -55,7 +55,7 @@ def list_chances(
             row += 1
         elif kind in (DISCARD, GIVE):
             if kind == DISCARD and not own.hand[MELDED] & DECLARED and styles[s.turn] != AIMLESS:
-                styles[s.turn] = learn_style(t, s, notes, tile, habits[s.turn])
+                styles[s.turn] = learn_style(t, s, notes, tile, misses[s.turn])
             change(own.hand, tile, -1)
             own.planes[(DISCARDS if kind == DISCARD else MELDED_TILES) + tile] += 1
         elif kind == DECLARE:

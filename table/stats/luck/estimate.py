@@ -41,16 +41,12 @@ def luck(positions: Sequence[Game]) -> list[float]:
     dealt = positions[0]
     if dealt.over:
         return [0.0] * 4
-    changes = np.array(_changes(positions[1:]), np.int64)
-    kinds, seats, tiles = (changes := changes.reshape(-1, 3)).T
+    changes = np.array(_changes(positions[1:]), np.int64).reshape(-1, 3)
+    kinds, seats, tiles = changes.T
     turns = np.append([dealt.setup.dealer] * ROTATIONS, seats[(kinds == DRAW) & (tiles < KINDS)])
-    rows, terms = (
-        (records(POSITION, len(turns)), records(SURPRISE, len(turns))),
-        _terms_of(dealt.rules),
-    )
-    habits = np.zeros((5, 4), np.int64)
-    habits[4] = EFFICIENT
-    state = table_of(dealt), record(NOTES), changes, habits
+    rows = records(POSITION, len(turns)), records(SURPRISE, len(turns))
+    terms, styles, misses = _terms_of(dealt.rules), np.full(4, EFFICIENT), np.zeros((4, 4), int)
+    state = table_of(dealt), record(NOTES), changes, styles, misses
     chances.list_chances(TABLES, _odds(dealt.rules), terms, *state, *rows)
     # On a busy machine, BLAS's threads make products this small five times slower.
     with _BLAS.limit(limits=1):
